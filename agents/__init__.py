@@ -1,0 +1,1 @@
+"""Policies, their parameters, protocol bots and shipped weights. Private."""

@@ -1,0 +1,1 @@
+"""Parameters, weight files, random streams and the kernel decorator. Private."""

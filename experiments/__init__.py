@@ -1,0 +1,1 @@
+"""Binds games and agents into tasks; configs, the command line and reports. Private."""

@@ -1,0 +1,1 @@
+"""Rules, match loops and readers of recorded games. They know no strategy. Private."""
