@@ -1,0 +1,1 @@
+"""Halite III bots, the pieces they share, and the official protocol."""

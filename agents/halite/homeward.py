@@ -1,0 +1,94 @@
+"""Uniform cost search outwards from a fleet's structures, for the cheapest way home.
+
+A step costs time, the halite that leaving the cell burns, and a toll where an enemy could ram.
+Costs are small whole numbers, so a ring of buckets replaces the heap. They belong to cells, not
+edges, so the first way found to a cell is the best and no cell is queued twice.
+"""
+
+import numpy as np
+
+from bottune.agents.halite.grid import Bytes
+from bottune.core.arrays import Record
+from bottune.games.halite.view import MAX_CELLS, MOVES, lean, move_cost
+
+TURN = 4  # the cost of a step's time
+BUCKETS = 64  # no step costs as much as this
+UNREACHED = 0xFFFF
+END = MAX_CELLS  # of a bucket's list
+
+ROUTES = np.dtype(
+    [
+        ("cost", "u2", MAX_CELLS),  # from the cell to home, or UNREACHED
+        ("toward", "u2", MAX_CELLS),  # the next cell on the way, where reached
+        ("wanted", "u1", MAX_CELLS),
+        ("queued_after", "u2", MAX_CELLS),
+        ("first", "u2", BUCKETS),
+        ("wanted_count", "i8"),
+    ],
+    align=True,
+)
+
+
+@lean
+def want(routes: Record, cell: int) -> None:
+    """Make the next search go on until it has reached `cell`."""
+    routes.wanted_count += 1 - routes.wanted[cell]
+    routes.wanted[cell] = 1
+
+
+@lean
+def search_home(
+    routes: Record, view: Record, seat: int, threatened: Bytes, per_burn: float, per_threat: float
+) -> None:
+    """Find the way home from every wanted cell, and forget the wants.
+
+    `per_burn` and `per_threat` are the turns that one halite burned and one threatened cell are
+    worth. Both must not be negative. Cells cheaper than a wanted one are mostly reached too.
+    """
+    cost, first, queued_after, wanted = (
+        routes.cost,
+        routes.first,
+        routes.queued_after,
+        routes.wanted,
+    )
+    per_halite = int(per_burn * TURN * 4096 / 10)  # in fixed point
+    toll = int(per_threat * TURN + 0.5)
+    for cell in range(view.cells):
+        cost[cell] = UNREACHED
+    first[:] = END
+    missing, routes.wanted_count = routes.wanted_count, 0
+    fleet = view.fleets[seat]
+    for structure in range(fleet.structures):
+        home = fleet.structure_cell[structure]
+        cost[home], routes.toward[home] = 0, home
+        queued_after[home], first[0] = first[0], home
+        missing -= wanted[home]
+        wanted[home] = 0
+
+    so_far = 0
+    while missing > 0:
+        bucket = so_far & (BUCKETS - 1)
+        settled, first[bucket] = first[bucket], END
+        while settled != END:
+            for move in range(1, MOVES):
+                near = view.step[settled, move]
+                if cost[near] == UNREACHED:
+                    extra = (view.halite[near] * per_halite + 2048 >> 12) + toll * threatened[near]
+                    total = so_far + min(TURN + extra, BUCKETS - 1)
+                    cost[near], routes.toward[near] = total, settled
+                    later = total & (BUCKETS - 1)
+                    queued_after[near], first[later] = first[later], near
+                    missing -= wanted[near]
+                    wanted[near] = 0
+            settled = queued_after[settled]
+        so_far += 1
+
+
+@lean
+def trip_home(routes: Record, view: Record, cell: int) -> tuple[int, int]:
+    """The turns and the halite that the way home takes, from a cell that the search reached."""
+    turns = burned = 0
+    while routes.cost[cell] != 0:
+        turns, burned = turns + 1, burned + move_cost(view.halite[cell])
+        cell = routes.toward[cell]
+    return turns, burned

@@ -1,0 +1,5 @@
+"""Every Halite agent by name. The first is the default."""
+
+from bottune.agents.halite.sparring import GREEDY, IDLE, RAMMER
+
+AGENTS = {agent.name: agent for agent in (GREEDY, RAMMER, IDLE)}

@@ -1,0 +1,1 @@
+"""Halite III bound to its agents."""

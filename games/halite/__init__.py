@@ -1,0 +1,1 @@
+"""Halite III: the rules, the official maps, the match loop and replay files."""

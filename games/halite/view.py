@@ -1,0 +1,174 @@
+"""What a Halite player sees and what it answers: all that a policy needs to import.
+
+A `@policy` takes `(view, seat, weights, memory, orders)`. It reads `view`, which holds
+exactly what the official protocol carries, and fills in `orders`, which start as "all stay".
+`memory` is the seat's own for the whole game, but starts with whatever the last game left in it.
+
+A cell is `y * size + x`. A ship is its place in its owner's fleet, oldest first.
+"""
+
+import numba
+import numpy as np
+
+from bottune.core.arrays import Record
+from bottune.core.kernel import kernel
+
+SIZES = (32, 40, 48, 56, 64)
+PLAYER_COUNTS = (2, 4)
+
+OPENING_BANK = 5000
+SHIP_COST = 1000
+DROPOFF_COST = 4000
+HOLD = 1000
+MOVE_COST_RATIO = 10
+EXTRACT_RATIO = 4
+INSPIRATION_RADIUS = 4
+INSPIRATION_SHIPS = 2
+INSPIRED_YIELD = 3
+
+MAX_PLAYERS = 4
+MAX_SIZE = 64
+MAX_CELLS = MAX_SIZE * MAX_SIZE
+MAX_TURNS = 500
+MAX_SHIPS = 512  # per player, who spawns once a turn at most; bounds its structures too
+MAX_SHIP_IDS = MAX_PLAYERS * MAX_SHIPS
+MEMORY_BYTES = 4 << 20
+
+NOBODY = -1
+STAY, NORTH, EAST, SOUTH, WEST, CONVERT = range(6)
+MOVES = 5  # the orders below CONVERT
+MOVE_LETTERS = "onesw"
+
+FLEET = np.dtype(
+    [
+        ("bank", "i8"),
+        ("ships", "i8"),
+        ("structures", "i8"),
+        ("cargo", "i4", MAX_SHIPS),
+        ("cell", "u2", MAX_SHIPS),
+        ("id", "u2", MAX_SHIPS),  # lasts the ship's life; use it as a key and for nothing else
+        ("inspired", "i1", MAX_SHIPS),
+        ("structure_cell", "u2", MAX_SHIPS),  # the shipyard, then dropoffs by age
+        ("enemy_rows", "u8", MAX_SIZE),  # bit x of row y: another player has a ship there
+    ],
+    align=True,
+)
+VIEW = np.dtype(
+    [
+        ("halite", "i4", MAX_CELLS),
+        ("ship_owner", "i1", MAX_CELLS),  # or NOBODY
+        ("ship_at", "u2", MAX_CELLS),  # meaningful only where there is a ship
+        ("structure_owner", "i1", MAX_CELLS),  # or NOBODY
+        ("step", "u2", (MAX_CELLS, MOVES)),  # the cell that a move leads to
+        ("x", "u1", MAX_CELLS),
+        ("y", "u1", MAX_CELLS),
+        ("reach", "u8", (MAX_SIZE, INSPIRATION_RADIUS + 1)),  # [x, r]: bits x-r to x+r of a row
+        ("fleets", FLEET, MAX_PLAYERS),
+        ("size", "i8"),
+        ("cells", "i8"),
+        ("players", "i8"),
+        ("turn", "i8"),  # the one being decided, from 1
+        ("turns", "i8"),
+        ("halite_left", "i8"),  # on the map
+        ("halite_at_start", "i8"),
+    ],
+    align=True,
+)
+ORDERS = np.dtype([("move", "u1", MAX_SHIPS), ("spawn", "i1")], align=True)
+
+POLICY = numba.void(
+    numba.from_dtype(VIEW),
+    numba.int64,
+    numba.float64[::1],
+    numba.uint8[::1],
+    numba.from_dtype(ORDERS),
+)
+
+# For kernels that allocate nothing: without reference counts they compile and run faster.
+lean = kernel(_nrt=False, no_cfunc_wrapper=True)
+policy = kernel(_nrt=False)  # the same, with the entry point that the match loop needs
+
+
+def turns_for(size: int) -> int:
+    return 400 + (size - SIZES[0]) * 25 // 8
+
+
+def lay_out(view: Record, size: int, players: int) -> None:
+    """Fill in what stays the same from game to game."""
+    view["size"], view["cells"], view["players"] = size, size * size, players
+    view["turns"] = turns_for(size)
+    y, x = np.divmod(np.arange(size * size), size)
+    view["x"][: x.size], view["y"][: y.size] = x, y
+    for move, (dx, dy) in enumerate([(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)]):
+        view["step"][: x.size, move] = (y + dy) % size * size + (x + dx) % size
+    columns = np.arange(size)
+    bits = np.uint64(1) << columns.astype(np.uint64)
+    for radius in range(INSPIRATION_RADIUS + 1):
+        near = (columns[:, None] + np.arange(-radius, radius + 1)) % size
+        view["reach"][:size, radius] = bits[near].sum(axis=1)
+
+
+@lean
+def wrap(coordinate: int, size: int) -> int:
+    """`coordinate % size` for one that is less than a lap off the map, without dividing."""
+    coordinate += size if coordinate < 0 else 0
+    return coordinate - (size if coordinate >= size else 0)
+
+
+@lean
+def distance(view: Record, a: int, b: int) -> int:
+    dx = abs(np.int64(view.x[a]) - view.x[b])
+    dy = abs(np.int64(view.y[a]) - view.y[b])
+    return min(dx, view.size - dx) + min(dy, view.size - dy)
+
+
+@lean
+def move_cost(halite: int) -> int:
+    """What leaving a cell burns."""
+    return np.int64(np.uint32(halite) // np.uint32(MOVE_COST_RATIO))  # type: ignore[return-value]
+
+
+@lean
+def extraction(halite: int) -> int:
+    """What a turn of mining takes from a cell, given room."""
+    return (halite + EXTRACT_RATIO - 1) // EXTRACT_RATIO
+
+
+@lean
+def conversion_cost(cargo: int, halite: int) -> int:
+    """What a conversion counts as spending."""
+    return max(0, DROPOFF_COST - cargo - halite)
+
+
+@lean
+def inspires(view: Record, player: int, cell: int) -> bool:
+    """Whether a ship of `player` would be inspired on `cell` now."""
+    rows = view.fleets[player].enemy_rows
+    x, y, size = view.x[cell], np.int64(view.y[cell]), view.size
+    enemies = 0
+    for dy in range(-INSPIRATION_RADIUS, INSPIRATION_RADIUS + 1):
+        near = rows[np.uint8(wrap(y + dy, size))] & view.reach[x, INSPIRATION_RADIUS - abs(dy)]
+        enemies += (near != 0) + (near & (near - np.uint64(1)) != 0)  # two in a row are enough
+    return enemies >= INSPIRATION_SHIPS
+
+
+@lean
+def survey(view: Record) -> None:
+    """Work out from the fleets where ships are and which are inspired."""
+    ship_owner = view.ship_owner
+    for cell in range(view.cells):
+        ship_owner[cell] = NOBODY
+    for player in range(view.players):
+        view.fleets[player].enemy_rows[:] = 0
+    for player in range(view.players):
+        fleet = view.fleets[player]
+        for ship in range(fleet.ships):
+            cell = fleet.cell[ship]
+            ship_owner[cell], view.ship_at[cell] = player, ship
+            bit = np.uint64(1) << np.uint64(view.x[cell])
+            for other in range(view.players):
+                view.fleets[other].enemy_rows[view.y[cell]] |= bit * np.uint64(other != player)
+    for player in range(view.players):
+        fleet = view.fleets[player]
+        for ship in range(fleet.ships):
+            fleet.inspired[ship] = inspires(view, player, fleet.cell[ship])
