@@ -1,0 +1,1 @@
+"""Gunslinger policies."""

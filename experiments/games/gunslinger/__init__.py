@@ -1,0 +1,1 @@
+"""Gunslinger, bound to its agents."""

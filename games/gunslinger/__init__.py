@@ -1,0 +1,1 @@
+"""Gunslinger: rules, match loop and recorded games."""
