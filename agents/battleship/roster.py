@@ -1,0 +1,17 @@
+"""Battleship's agents by name. The first is the default."""
+
+from pathlib import Path
+
+from bottune.agents.battleship import blind, density, hunt
+from bottune.core.agent import Agent
+
+WEIGHTS = Path(__file__).parent / "weights"
+
+AGENTS = {
+    agent.name: agent
+    for agent in (
+        Agent("hunt", hunt.hunt, hunt.SPACE, shipped=WEIGHTS / "hunt.json"),
+        Agent("density", density.density, density.SPACE, shipped=WEIGHTS / "density.json"),
+        Agent("random", blind.blind),
+    )
+}

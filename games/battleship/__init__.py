@@ -1,0 +1,1 @@
+"""Battleship: rules, match loop and recorded games."""
