@@ -1,0 +1,1 @@
+"""The Buckshot Roulette search, and the players and dealers built on it."""

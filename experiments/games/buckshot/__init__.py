@@ -1,0 +1,1 @@
+"""Buckshot Roulette as a task, a solver, an advisor and a game to play."""

@@ -1,0 +1,235 @@
+"""Dealing and playing whole games. Only this file knows the true order of the shells."""
+
+from collections.abc import Callable
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from bottune.core.arrays import Floats, Ints, Record
+from bottune.core.chance import RNG, below, seek, uniform
+from bottune.core.kernel import kernel
+from bottune.games.buckshot.position import (
+    INVERTED,
+    LOAD,
+    count,
+    give,
+    hand,
+    is_over,
+    lives,
+    opening,
+    shells,
+    turn,
+    view_of,
+)
+from bottune.games.buckshot.rules import after, effect_of, outcomes, phone_chance
+from bottune.games.buckshot.terms import (
+    DEALER,
+    GLASS,
+    KINDS,
+    MEDICINE,
+    MOST_ITEMS,
+    MOST_LIVES,
+    MOST_SHELLS,
+    PHONE,
+    PLAYER,
+    SAW,
+    SCRIPTED,
+)
+
+RULES_VERSION = 1
+
+CAPS = np.array([1, 3, 3, 1, 1, 2, 1, 8, 2])  # nobody draws an item while holding this many
+FEWEST_LIVES, FEWEST_SHELLS, FEWEST_DRAWS, MOST_DRAWS = 2, 2, 2, 5
+
+# Streams of luck. Those from DRAWS on have one for each side.
+STAGE, GUN, DRAWS, PHONES, PILLS, WHIMS = 0, 1, 2, 4, 6, 8
+
+STATE = np.dtype(
+    [
+        ("load", LOAD),
+        ("position", "i8"),
+        ("order", "i8"),  # the live shells as a mask, hidden from both sides
+        ("seed", "i8"),
+        ("stages", "i8"),  # how many the player must win in a row
+        ("won", "i8"),
+        ("loads", "i8"),  # so far in this stage
+        ("moves", "i8"),  # since a shell last left the gun
+        ("rng", RNG),
+    ],
+    align=True,
+)
+
+# policy(load, view, depth, weights, rng, memory) -> action. `memory` is the policy's own.
+POLICY = numba.types.FunctionType(
+    numba.int64(
+        numba.from_dtype(LOAD),
+        numba.int64,
+        numba.int64,
+        numba.float64[::1],
+        numba.from_dtype(RNG),
+        numba.int64[::1],
+    )
+)
+_SIDE = (POLICY, numba.float64[:, ::1], numba.int64[::1])
+PLAY_GAMES = numba.void(
+    numba.from_dtype(STATE)[::1], *_SIDE, *_SIDE, numba.int64, numba.int64[:, ::1]
+)
+
+
+def new_games(seeds: Ints, stages: int, dealer: int) -> NDArray[np.void]:
+    """Games waiting for their first `deal`."""
+    states = np.zeros(len(seeds), STATE)
+    states["seed"], states["stages"], states["load"]["dealer"] = seeds, stages, dealer
+    return states
+
+
+@kernel
+def luck(state: Record, stream: int, event: int) -> Record:
+    """The generator for an event of this load, whatever happened in earlier ones."""
+    seek(state.rng, state.seed, stream, (state.won << 32 | state.loads) << 16 | event)
+    return state.rng
+
+
+@kernel
+def draw_item(load: Record, position: int, side: int, saws: bool, rng: Record) -> int:
+    while True:
+        item = below(rng, KINDS)
+        if count(hand(position, side) & load.slots[side, item]) < CAPS[item] and (
+            saws or item != SAW
+        ):
+            return item
+
+
+@kernel
+def refill(state: Record, fresh: int, side: int, draws: int) -> int:
+    """Carry a side's items over into the position `fresh`, and draw more."""
+    load = state.load
+    for slot in range(MOST_ITEMS):
+        if hand(state.position, side) >> slot & 1:
+            fresh = give(load, fresh, side, int(load.items[side, slot]))
+    saws = load.max_lives > FEWEST_LIVES or (load.dealer == SCRIPTED and state.loads > 1)
+    for draw in range(min(draws, MOST_ITEMS - count(hand(fresh, side)))):
+        item = draw_item(load, fresh, side, saws, luck(state, DRAWS + side, draw))
+        fresh = give(load, fresh, side, item)
+    return fresh
+
+
+@kernel
+def shuffled(rng: Record, live: int, total: int) -> int:
+    order = 0
+    for shell in range(total):
+        if below(rng, total - shell) < live - count(order):
+            order |= 1 << shell
+    return order
+
+
+@kernel
+def reload(state: Record) -> None:
+    state.loads += 1
+    state.moves = 0
+    rng = luck(state, GUN, 0)
+    total = FEWEST_SHELLS + below(rng, MOST_SHELLS - FEWEST_SHELLS + 1)
+    draws = FEWEST_DRAWS + below(rng, MOST_DRAWS - FEWEST_DRAWS + 1)
+    live = total // 2
+    state.order = shuffled(rng, live, total)
+    old = state.position
+    fresh = opening(lives(old, PLAYER), lives(old, DEALER), live, total - live)
+    for side in range(2):
+        fresh = refill(state, fresh, side, draws)
+    state.position = fresh
+
+
+@kernel
+def begin_stage(state: Record) -> None:
+    state.loads = 0
+    full = FEWEST_LIVES + below(luck(state, STAGE, 0), MOST_LIVES - FEWEST_LIVES + 1)
+    state.load.max_lives = full
+    state.position = opening(full, full, 0, 0)
+
+
+@kernel
+def deal(state: Record) -> bool:
+    """Start the next load, of the next stage if need be. False once the game has ended."""
+    if state.loads and lives(state.position, PLAYER) == 0:
+        return False
+    if lives(state.position, DEALER) == 0:
+        state.won += state.loads > 0
+        if state.won == state.stages:
+            return False
+        begin_stage(state)
+    reload(state)
+    return True
+
+
+@kernel
+def phoned_shell(state: Record, rng: Record) -> int:
+    left = uniform(rng)
+    named = 0
+    for shell in range(shells(state.position)):
+        odds = phone_chance(state.load, state.position, shell)
+        if odds > 0.0 and left >= 0.0:
+            named = shell
+        left -= odds
+    return named
+
+
+@kernel
+def roll(state: Record, action: int) -> int:
+    """How an action turns out. The caps let a phone or medicine action occur once a load."""
+    position = state.position
+    effect = effect_of(action)
+    if effect == MEDICINE:
+        return below(luck(state, PILLS + turn(position), action), 2)
+    if effect == PHONE:
+        shell = phoned_shell(state, luck(state, PHONES + turn(position), action))
+        return shell << 1 | state.order >> shell & 1
+    return state.order & 1 if outcomes(position, action) > 1 else 0
+
+
+@kernel
+def act(state: Record, action: int) -> int:
+    """Play a legal action for the side to move, and return its outcome."""
+    before = state.position
+    outcome = roll(state, action)
+    state.position = after(state.load, before, action, outcome)
+    state.moves += 1
+    if shells(state.position) < shells(before):
+        state.order >>= 1
+        state.moves = 0
+    elif effect_of(action) == GLASS and before & INVERTED:
+        state.order ^= 1
+    return outcome
+
+
+@kernel
+def whim(state: Record) -> Record:
+    """The generator for the next choice of the side to move."""
+    return luck(state, WHIMS + turn(state.position), shells(state.position) << 8 | state.moves)
+
+
+@kernel
+def play_games(
+    states: NDArray[np.void],
+    player: Callable[..., int],
+    player_weights: Floats,
+    player_rows: Ints,
+    dealer: Callable[..., int],
+    dealer_weights: Floats,
+    dealer_rows: Ints,
+    depth: int,
+    memories: Ints,
+) -> None:
+    """Play each game to its end, which leaves the result in its `won`."""
+    for game in range(len(states)):
+        state = states[game]
+        while deal(state):
+            while not is_over(state.position):
+                side = turn(state.position)
+                view, rng, memory = view_of(state.position, side), whim(state), memories[side]
+                if side == PLAYER:
+                    weights = player_weights[player_rows[game]]
+                    act(state, player(state.load, view, depth, weights, rng, memory))
+                else:
+                    weights = dealer_weights[dealer_rows[game]]
+                    act(state, dealer(state.load, view, depth, weights, rng, memory))
