@@ -1,5 +1,6 @@
 """Every Halite agent by name. The first is the default."""
 
+from bottune.agents.halite.cnn.policy import CNN
 from bottune.agents.halite.sparring import GREEDY, IDLE, RAMMER
 
-AGENTS = {agent.name: agent for agent in (GREEDY, RAMMER, IDLE)}
+AGENTS = {agent.name: agent for agent in (CNN, GREEDY, RAMMER, IDLE)}

@@ -11,11 +11,10 @@ from bottune.core.arrays import Floats, Ints, Record
 from bottune.core.kernel import pinned
 from bottune.games.halite.maps import shipyards
 from bottune.games.halite.rules import STATE, TERMINATED, advance, begin
-from bottune.games.halite.view import MAX_PLAYERS, MEMORY_BYTES, POLICY, lay_out, lean
+from bottune.games.halite.view import MAX_PLAYERS, POLICY, aligned_zeros, lay_out, lean, new_memory
 
 Policy = Callable[..., None]
 
-CACHE_LINE = 64
 OUTCOME = np.dtype(
     [("scores", "i8", MAX_PLAYERS), ("ranks", "i8", MAX_PLAYERS), ("map_halite", "i8")], align=True
 )
@@ -30,17 +29,6 @@ _LOOP = numba.void(
     numba.uint8[:, ::1],
     numba.from_dtype(OUTCOME)[::1],
 )
-
-
-def aligned_zeros(count: int) -> NDArray[np.uint8]:
-    """Bytes that start on a cache line, so that wide vectors do not straddle two."""
-    spare = np.zeros(count + CACHE_LINE, np.uint8)
-    return spare[-spare.ctypes.data % CACHE_LINE :][:count]
-
-
-def new_memory(seats: int) -> NDArray[np.uint8]:
-    """A row of policy memory for each seat. Pages that no policy touches cost nothing."""
-    return aligned_zeros(seats * MEMORY_BYTES).reshape(seats, MEMORY_BYTES)
 
 
 def new_state(size: int, players: int) -> Record:

@@ -9,6 +9,7 @@ A cell is `y * size + x`. A ship is its place in its owner's fleet, oldest first
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
 from bottune.core.kernel import kernel
@@ -33,6 +34,7 @@ MAX_TURNS = 500
 MAX_SHIPS = 512  # per player, who spawns once a turn at most; bounds its structures too
 MAX_SHIP_IDS = MAX_PLAYERS * MAX_SHIPS
 MEMORY_BYTES = 4 << 20
+CACHE_LINE = 64
 
 NOBODY = -1
 STAY, NORTH, EAST, SOUTH, WEST, CONVERT = range(6)
@@ -87,6 +89,17 @@ POLICY = numba.void(
 # For kernels that allocate nothing: without reference counts they compile and run faster.
 lean = kernel(_nrt=False, no_cfunc_wrapper=True)
 policy = kernel(_nrt=False)  # the same, with the entry point that the match loop needs
+
+
+def aligned_zeros(count: int) -> NDArray[np.uint8]:
+    """Bytes that start on a cache line, so that wide vectors do not straddle two."""
+    spare = np.zeros(count + CACHE_LINE, np.uint8)
+    return spare[-spare.ctypes.data % CACHE_LINE :][:count]
+
+
+def new_memory(seats: int) -> NDArray[np.uint8]:
+    """A row of policy memory for each seat. Pages that no policy touches cost nothing."""
+    return aligned_zeros(seats * MEMORY_BYTES).reshape(seats, MEMORY_BYTES)
 
 
 def turns_for(size: int) -> int:

@@ -1,15 +1,25 @@
 """Halite III for the command line and the optimizers."""
 
+import sys
+from pathlib import Path
+
 import numpy as np
 
+from bottune.agents.halite import bot
 from bottune.agents.halite.roster import AGENTS
 from bottune.core.agent import Agent
 from bottune.core.arrays import Ints
+from bottune.core.errors import InputError
 from bottune.core.parameters import Choice
 from bottune.core.space import Params, Space
+from bottune.core.weights import WeightFile
 from bottune.experiments.games.game import Exhibition, Game, Played, Side
+from bottune.experiments.games.halite.story import tell
+from bottune.games.halite.maps import SEED_LIMIT
 from bottune.games.halite.match import Match, play_games
+from bottune.games.halite.replay import record, write_replay
 from bottune.games.halite.rules import RULES_VERSION
+from bottune.games.halite.verify import verify_file
 from bottune.games.halite.view import PLAYER_COUNTS, SIZES
 from bottune.optimize import Results
 
@@ -21,6 +31,7 @@ class Halite(Game):
     margin_unit = "lead in % of the map's halite"
     options = Space(players=Choice(2, PLAYER_COUNTS), size=Choice(32, SIZES))
     agents = AGENTS
+    extras = frozenset({"replay"})
 
     def seats(self, options: Params) -> int:
         return options["players"]
@@ -41,14 +52,26 @@ class Halite(Game):
         return Results(banks, wins, 100 * (banks - rivals) / outcomes["map_halite"])
 
     def exhibit(self, exhibition: Exhibition) -> Played:
+        if not 0 <= exhibition.seed < SEED_LIMIT:
+            raise InputError(f"{exhibition.seed} is no map seed; use 0 to {SEED_LIMIT - 1}")
         size, players = exhibition.options["size"], exhibition.options["players"]
         seated = [exhibition.home] + [exhibition.away or exhibition.home] * (players - 1)
         seats = [(each.agent.policy, each.agent.space.pack(each.params)) for each in seated]
         match = Match(size, players, exhibition.seed)
-        while not match.over:
-            match.decide(seats)
-            match.advance()
-        return Played(match.standings["score"].tolist(), "")
+        replay = record(match, seats, [each.agent.name for each in seated])
+        if exhibition.replay:
+            write_replay(exhibition.replay, replay)
+        ranks = match.standings["rank"].tolist()
+        return Played(match.standings["score"].tolist(), tell(replay), {"ranks": ranks})
+
+    def verify(self, path: Path) -> str:
+        return verify_file(path)
+
+    def serve(self, agent: Agent, weights: WeightFile) -> None:
+        bot.serve(agent, weights, sys.stdin, sys.stdout)
+
+    def bot_module(self, agent: Agent) -> str:
+        return bot.__name__
 
 
 GAME = Halite()

@@ -1,0 +1,197 @@
+"""One turn of `cnn`: value the map, give each ship an errand, and let the ships bid."""
+
+from pathlib import Path
+
+import numpy as np
+
+from bottune.agents.halite.bids import BIDS, NEVER, award_squares
+from bottune.agents.halite.cnn.space import MAX_RADIUS, PARAMS, SPACE
+from bottune.agents.halite.cnn.spending import NO_SHIP, choose_builder, wants_ship
+from bottune.agents.halite.cnn.values import (
+    FIELD,
+    SCALE,
+    convolve_halite,
+    convolve_ships,
+    iterate_values,
+    prepare,
+    reward_of_staying,
+    spot_of,
+)
+from bottune.agents.halite.grid import Bytes, claim, distance_home, mark_threats
+from bottune.agents.halite.homeward import ROUTES, TURN, search_home, trip_home, want
+from bottune.agents.halite.vicinity import AREAS
+from bottune.core.agent import Agent
+from bottune.core.arrays import Floats, Record
+from bottune.games.halite.view import (
+    CONVERT,
+    EAST,
+    HOLD,
+    MAX_CELLS,
+    MAX_SHIP_IDS,
+    MOVES,
+    NORTH,
+    SHIP_COST,
+    SOUTH,
+    STAY,
+    WEST,
+    conversion_cost,
+    extraction,
+    lean,
+    policy,
+)
+
+MINE, RETURN, RECALL = range(3)
+LEAVING_BID = 1e4  # above every other, so a structure is always cleared
+DETOUR = 2 * TURN  # stands in for the extra cost of a square that the search did not reach
+
+MIND = np.dtype(
+    [
+        ("field", FIELD),
+        ("routes", ROUTES),
+        ("bids", BIDS),
+        ("areas", AREAS),
+        ("threatened", "u1", MAX_CELLS),
+        ("errand", "u1", MAX_SHIP_IDS),
+        ("level", "f8"),
+        ("recall_slack", "f8"),
+    ],
+    align=True,
+)
+MIND_BYTES = MIND.itemsize
+
+
+@lean
+def assign_errands(mind: Record, view: Record, seat: int, params: Record) -> None:
+    """Send home the ships that are loaded or out of time, and find their ways."""
+    fleet, turns_left = view.fleets[seat], view.turns - view.turn + 1
+    enough = params.return_cargo + params.return_drift * (view.turn / view.turns - 0.5)
+    enough = min(enough, params.full_cargo)
+    closing = turns_left <= view.size + mind.recall_slack
+    for ship in range(fleet.ships):
+        cell, ship_id = fleet.cell[ship], fleet.id[ship]
+        if view.structure_owner[cell] == seat:
+            mind.errand[ship_id] = MINE
+        if closing and turns_left <= distance_home(view, fleet, cell) + mind.recall_slack:
+            mind.errand[ship_id] = RECALL
+        elif mind.errand[ship_id] == RETURN or fleet.cargo[ship] >= enough:
+            want(mind.routes, cell)
+    search_home(mind.routes, view, seat, mind.threatened, params.path_burn, params.path_threat)
+    for ship in range(fleet.ships):
+        cargo, ship_id = fleet.cargo[ship], fleet.id[ship]
+        if cargo >= enough and mind.errand[ship_id] == MINE:
+            _, burned = trip_home(mind.routes, view, fleet.cell[ship])
+            if cargo - burned >= enough or cargo >= params.full_cargo:
+                mind.errand[ship_id] = RETURN
+
+
+@lean
+def bid_to_mine(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
+    field, heights = mind.field, mind.bids.height[ship]
+    spot, stride = spot_of(field, view, fleet.cell[ship]), np.uint32(field.stride)
+    per_unit = 1.0 / (SCALE * mind.level)
+    underfoot = reward_of_staying(field, spot, fleet.cargo[ship], params)
+    worth_mining = view.halite[fleet.cell[ship]] > 0
+    heights[STAY] = underfoot * params.stay_factor * per_unit * worth_mining
+    heights[NORTH] = field.value[spot - stride] * per_unit
+    heights[EAST] = field.value[spot + np.uint32(1)] * per_unit
+    heights[SOUTH] = field.value[spot + stride] * per_unit
+    heights[WEST] = field.value[spot - np.uint32(1)] * per_unit
+
+
+@lean
+def bid_to_return(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
+    cost, heights, cell = mind.routes.cost, mind.bids.height[ship], fleet.cell[ship]
+    least = np.int64(cost[mind.routes.toward[cell]])
+    for move in range(MOVES):
+        extra = min(cost[view.step[cell, move]], cost[cell] + DETOUR) - least
+        heights[move] = params.bid_returning - params.turn_worth * extra * (1.0 / TURN)
+    gain = min(extraction(view.halite[cell]), HOLD - fleet.cargo[ship])
+    heights[STAY] += params.top_up * gain / mind.level
+
+
+@lean
+def bid_to_recall(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
+    """Take a shortest way, over poor cells. Haste grows as the turns to spare run out."""
+    cell = fleet.cell[ship]
+    away = distance_home(view, fleet, cell)
+    haste = params.recall_haste / max(view.turns - view.turn + 1 - away, 0.1)
+    for move in range(MOVES):
+        square = view.step[cell, move]
+        progress = away - distance_home(view, fleet, square)
+        burn = min(view.halite[square] / HOLD, 0.5)
+        mind.bids.height[ship, move] = params.bid_returning + haste * (progress - burn)
+
+
+@lean
+def fear_enemies(mind: Record, view: Record, seat: int, ship: int, params: Record) -> None:
+    fleet, heights = view.fleets[seat], mind.bids.height[ship]
+    cell = fleet.cell[ship]
+    fear = params.fear + params.fear_cargo * fleet.cargo[ship] * (1.0 / HOLD)
+    heights[STAY] -= fear * params.fear_staying * mind.threatened[cell]
+    for move in range(1, MOVES):
+        square = view.step[cell, move]
+        occupied = (view.ship_owner[square] >= 0) & (view.ship_owner[square] != seat)
+        heights[move] -= (
+            fear * (params.fear_occupied if occupied else 1.0) * mind.threatened[square]
+        )
+
+
+@lean
+def place_bids(mind: Record, view: Record, seat: int, params: Record, spawning: bool) -> None:
+    fleet = view.fleets[seat]
+    for ship in range(fleet.ships):
+        cell, errand, heights = (
+            fleet.cell[ship],
+            mind.errand[fleet.id[ship]],
+            mind.bids.height[ship],
+        )
+        if errand == MINE:
+            bid_to_mine(mind, view, fleet, ship, params)
+        elif errand == RETURN:
+            bid_to_return(mind, view, fleet, ship, params)
+        else:
+            bid_to_recall(mind, view, fleet, ship, params)
+        fear_enemies(mind, view, seat, ship, params)
+        if errand != MINE:
+            continue
+        best_elsewhere = max(heights[NORTH], heights[EAST], heights[SOUTH], heights[WEST])
+        heights[STAY] += params.bid_staying * (heights[STAY] >= best_elsewhere)
+        if view.structure_owner[cell] == seat:
+            heights[STAY] = NEVER
+            for move in range(1, MOVES):
+                heights[move] += LEAVING_BID
+        elif spawning:
+            for move in range(1, MOVES):
+                if view.step[cell, move] == fleet.structure_cell[0]:
+                    heights[move] = NEVER
+
+
+@policy
+def think(view: Record, seat: int, weights: Floats, memory: Bytes, orders: Record) -> None:
+    params = weights.view(PARAMS)[0]
+    mind = claim(view, memory, MIND_BYTES).view(MIND)[0]
+    fleet = view.fleets[seat]
+    mind.level = view.halite_left / view.cells + params.level_floor
+    mind.recall_slack = params.recall_margin + params.recall_queue * fleet.ships / fleet.structures
+
+    budget = fleet.bank
+    builder = choose_builder(mind.areas, view, fleet, params)
+    if builder != NO_SHIP:  # until the bank can pay, this stops spawning, and so saves up
+        budget -= conversion_cost(fleet.cargo[builder], view.halite[fleet.cell[builder]])
+        if budget >= 0:
+            orders.move[builder] = CONVERT
+    spawning = budget >= SHIP_COST and wants_ship(view, seat, params)
+
+    prepare(mind.field, view.size, MAX_RADIUS if params.kernel_size else 1, weights, mind.level)
+    convolve_halite(mind.field, view)
+    convolve_ships(mind.field, view, seat, params)
+    iterate_values(mind.field, int(params.sweeps), params.discount)
+    mark_threats(view, seat, mind.threatened)
+    assign_errands(mind, view, seat, params)
+    place_bids(mind, view, seat, params, spawning)
+
+    pile_up = view.turns - view.turn + 1 <= mind.recall_slack + 1
+    orders.spawn = award_squares(mind.bids, view, seat, orders, pile_up) and spawning
+
+
+CNN = Agent("cnn", think, SPACE, shipped=Path(__file__).parent.parent / "weights" / "cnn.json")

@@ -1,0 +1,80 @@
+"""When `cnn` turns a ship into a dropoff, and when it spawns."""
+
+from bottune.agents.halite.grid import distance_home
+from bottune.agents.halite.vicinity import sum_around, tabulate
+from bottune.core.arrays import Record
+from bottune.games.halite.view import NOBODY, lean
+
+NO_SHIP = -1
+
+# What brings each feature of the spawn classifier to 1.
+MANY_SHIPS = 100
+RICH_CELL = 400
+
+
+@lean
+def tabulate_riches(areas: Record, view: Record, fleet: Record, cargo_weight: float) -> None:
+    for cell in range(view.cells):
+        areas.amount[cell] = view.halite[cell]
+    for ship in range(fleet.ships):
+        areas.amount[fleet.cell[ship]] += int(cargo_weight * fleet.cargo[ship])
+    tabulate(areas, view.size)
+
+
+@lean
+def choose_builder(areas: Record, view: Record, fleet: Record, params: Record) -> int:
+    """The ship on the richest site that deserves a dropoff, or NO_SHIP."""
+    if fleet.ships <= params.dropoff_ships * fleet.structures:
+        return NO_SHIP
+    if view.turns - view.turn < params.dropoff_turns_left:
+        return NO_SHIP
+    radius = int(params.dropoff_radius)
+    builder, richest = NO_SHIP, params.dropoff_halite * (2 * radius + 1) ** 2
+    tabulated = False
+    for ship in range(fleet.ships):
+        cell = fleet.cell[ship]
+        if distance_home(view, fleet, cell) < params.dropoff_distance:
+            continue
+        if not tabulated:
+            tabulate_riches(areas, view, fleet, params.dropoff_cargo)
+            tabulated = True
+        riches = sum_around(areas, view, cell, radius)
+        if riches > richest and view.structure_owner[cell] == NOBODY:
+            builder, richest = ship, riches
+    return builder
+
+
+@lean
+def mirror_wants_ship(view: Record, seat: int, params: Record) -> bool:
+    """Keep just ahead of the rival in ships plus dropoffs, while a ship can still pay its way."""
+    ours, theirs = view.fleets[seat], view.fleets[1 - seat]
+    lead = ours.ships - theirs.ships + params.mirror_dropoff * (ours.structures - theirs.structures)
+    return (
+        (lead <= params.mirror_lead or ours.ships < params.mirror_min_ships)
+        and view.turns - view.turn >= params.mirror_turns_left
+        and view.halite_left >= params.mirror_halite * (ours.ships + theirs.ships)
+    )
+
+
+@lean
+def classifier_wants_ship(view: Record, seat: int, params: Record) -> bool:
+    own = view.fleets[seat].ships
+    enemies = -own
+    for player in range(view.players):
+        enemies += view.fleets[player].ships
+    elapsed = view.turn / view.turns
+    return (
+        params.spawn_elapsed * elapsed
+        + params.spawn_remaining * (1.0 - elapsed)
+        + params.spawn_own_ships * min(own / MANY_SHIPS, 1.0)
+        + params.spawn_enemy_ships * min(enemies / (MANY_SHIPS * (view.players - 1)), 1.0)
+        + params.spawn_halite * min(view.halite_left / (RICH_CELL * view.cells), 1.0)
+        + params.spawn_bias
+    ) > 0.0
+
+
+@lean
+def wants_ship(view: Record, seat: int, params: Record) -> bool:
+    if view.players == 2:
+        return mirror_wants_ship(view, seat, params)
+    return classifier_wants_ship(view, seat, params)
