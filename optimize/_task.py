@@ -1,8 +1,10 @@
 """What can be tuned: a space, and a way to play a batch of matches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from bottune.core.arrays import Floats, Ints
 from bottune.core.space import Space
@@ -55,6 +57,28 @@ class Results:
     failures: Mapping[int, Failure] = field(default_factory=dict)
 
 
+def join(parts: Sequence[Results]) -> Results:
+    """The results of consecutive batches as one."""
+
+    def column(name: str) -> Floats | None:
+        pieces = [getattr(part, name) for part in parts]
+        if all(piece is None for piece in pieces):
+            return None
+        filled = [  # a failed batch has scores only
+            np.full(len(part.scores), np.nan) if piece is None else piece
+            for part, piece in zip(parts, pieces, strict=True)
+        ]
+        return np.concatenate(filled, dtype=np.float64)
+
+    failures: dict[int, Failure] = {}
+    offset = 0
+    for part in parts:
+        failures |= {offset + index: failure for index, failure in part.failures.items()}
+        offset += len(part.scores)
+    scores = np.concatenate([part.scores for part in parts], dtype=np.float64)
+    return Results(scores, column("wins"), column("margins"), failures)
+
+
 class Task(ABC):
     """Subclass it, set `space` and write `play`. The other attributes have defaults."""
 
@@ -73,7 +97,7 @@ class Task(ABC):
         """Play the batch. A result may depend on its own match only. Called from many threads."""
 
     def prepare(self) -> None:  # noqa: B027
-        """Compile or check what `play` needs. Called once, before anything is written."""
+        """Compile or check what `play` needs. Called once, before the first game."""
 
     def cancel(self) -> None:  # noqa: B027
         """Make the calls to `play` that are under way return soon. Called on an interrupt."""
@@ -81,3 +105,12 @@ class Task(ABC):
     def versions(self) -> Mapping[str, str]:
         """What results depend on, such as rules or a bot's file. Resuming names what changed."""
         return {}
+
+    def _batches(self, matches: Matches, workers: int) -> Iterator[Matches]:
+        # Batches shrink towards the end, so that workers finish together.
+        first = 0
+        while first < len(matches):
+            fair = (len(matches) - first) // (2 * workers - 1)
+            size = min(self.batch_size, max(fair, self.batch_size // 16, 1))
+            yield matches[first : first + size]
+            first += size
