@@ -1,0 +1,77 @@
+"""The `bottune` command. Its modules import heavy ones inside commands, so `--help` is quick."""
+
+import contextlib
+import logging
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from bottune.core.errors import InputError, Mismatch
+from bottune.core.notices import log
+
+
+class _Remarks(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # sys.stderr is looked up anew, since a progress bar swaps it.
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+
+def _stop(number: int, frame: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # a second one must not cut the clean-up short
+    raise KeyboardInterrupt
+
+
+def _fail(message: object, code: int) -> int:
+    print("bottune: " + " ".join(str(message).splitlines()), file=sys.stderr)
+    return code
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command and give its exit code."""
+    from typer import TyperException
+
+    from bottune.experiments.cli.app import app
+
+    log.handlers, log.propagate = [_Remarks()], False
+    log.setLevel(logging.INFO)
+    try:
+        return app(arguments or ["--help"], prog_name="bottune", standalone_mode=False) or 0
+    except TyperException as error:
+        context = getattr(error, "ctx", None)
+        command = context.command_path if context else "bottune"
+        return _fail(f"{error.format_message()} See `{command} --help`.", 2)
+    except InputError as error:
+        return _fail(error, 2)
+    except Mismatch as error:
+        return _fail(error, 1)
+    except RuntimeError as error:
+        from bottune.optimize import RunError
+
+        if not isinstance(error, RunError):
+            raise
+        return _fail(error, 1)
+
+
+def main() -> NoReturn:
+    # Games get the cores. Idle BLAS threads would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _stop)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        code = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        code = 128 + signal.SIGINT
+    except BrokenPipeError:
+        code = 128 + signal.SIGPIPE
+    if code < 128:
+        sys.exit(code)
+    with contextlib.suppress(OSError):
+        sys.stderr.flush()
+        sys.stdout.flush()
+    os._exit(code)  # without waiting for threads that are still playing or compiling

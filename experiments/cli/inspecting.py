@@ -1,0 +1,99 @@
+"""`runs`, `show`, `log` and `export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from bottune.core.errors import InputError, pick
+from bottune.experiments.cli import options
+from bottune.experiments.exports import FORMATS
+
+
+def runs(as_json: options.Json = False) -> None:
+    """List the runs begun from this folder, the latest last."""
+    from bottune.experiments.runs import known_folders, open_run
+    from bottune.experiments.wording import columns, interval, number, plain
+
+    listed = []
+    for folder in known_folders():
+        try:
+            state = open_run(folder)
+        except InputError as error:
+            print(error, file=sys.stderr)
+            continue
+        result = state.result
+        listed.append(
+            {"run": str(folder), "task": state.identity.task, "optimizer": state.settings.optimizer}
+            | {
+                key: getattr(result, key)
+                for key in ("status", "games", "verdict", "gain", "gain_ci")
+            }
+        )
+    if as_json:
+        return options.print_json(listed)
+    rows = [["Run", "task", "optimizer", "status", "verdict", "games", "gain (95%)"]]
+    for each in listed:
+        gain = each["verdict"] and f"{number(each['gain'], '+')} ({interval(each['gain_ci'], '+')})"
+        words = [
+            plain(each[key] or "-") for key in ("run", "task", "optimizer", "status", "verdict")
+        ]
+        rows.append([*words, number(each["games"]), gain or "-"])
+    print("\n".join(columns(rows, 5)) if listed else "No runs yet. Try: bottune tune halite")
+
+
+def show(
+    run: options.RunName = None,
+    every_parameter: Annotated[bool, Option("--all", help="List every parameter.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Say whether a run got better and is still improving, also while it runs."""
+    from bottune.experiments.runs import open_run
+    from bottune.experiments.summary import describe, summarise
+
+    state = open_run(run)
+    summary = summarise(state)
+    if as_json:
+        return options.print_json(summary)
+    print(describe(state, summary, every_parameter))
+
+
+def log(
+    run: options.RunName = None,
+    candidates: Annotated[bool, Option("--candidates", help="A row for each candidate.")] = False,
+    form: Annotated[
+        str, Option("--format", metavar="table|csv|jsonl", help="The layout.")
+    ] = "table",
+    as_json: Annotated[bool, Option("--json", help="The same as --format jsonl.")] = False,
+) -> None:
+    """Print a run's generations or candidates."""
+    from bottune.experiments.logs import WRITERS
+    from bottune.experiments.runs import open_run
+    from bottune.optimize import _tables
+    from bottune.optimize._records import Candidates, Generation
+
+    write = WRITERS[pick("format", "jsonl" if as_json else form, WRITERS)]
+    state = open_run(run)
+    if candidates:
+        write(_tables.candidates(state.space, state.rows(Candidates)), sys.stdout)
+    else:
+        write(_tables.generations(state.space, state.rows(Generation)), sys.stdout)
+
+
+def export(
+    run: options.RunName = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="PATH", help="Where to write; else stdout.")
+    ] = None,
+    form: Annotated[
+        str, Option("--format", metavar="NAME", help=", ".join(FORMATS) + ".")
+    ] = "json",
+    add: Annotated[
+        bool, Option("--add", help="Keep the file's sets for other game options (json).")
+    ] = False,
+) -> None:
+    """Write the weights of a run, or of a weight file, for a bot to use."""
+    from bottune.experiments.exports.request import export_weights
+
+    export_weights(run, pick("format", form, FORMATS), output, add)

@@ -1,0 +1,41 @@
+"""Arguments and options that several commands share."""
+
+import json
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from bottune.experiments.games import NAMES
+
+GAMES = ", ".join(NAMES)
+SOURCES = "start, tuned (what we ship), a weight file or a run"
+
+GameName = Annotated[str, Argument(metavar="GAME", help=f"One of {GAMES}.", show_default=False)]
+Target = Annotated[str, Argument(metavar="GAME|FILE.toml", help=f"One of {GAMES}; or a config.")]
+RunName = Annotated[str | None, Argument(metavar="[RUN]", help="A run; the latest by default.")]
+
+AgentName = Annotated[str | None, Option("--agent", metavar="NAME", help="The agent to play.")]
+Against = Annotated[
+    list[str] | None,
+    Option("--against", metavar="NAME", help="An opponent; repeat it for several."),
+]
+Weights = Annotated[str | None, Option("--weights", metavar="SOURCE", help=f"From {SOURCES}.")]
+AgainstWeights = Annotated[
+    str | None, Option("--against-weights", metavar="SOURCE", help="The opponent's weights.")
+]
+Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="A game option.")]
+ParamValues = Annotated[
+    list[str] | None, Option("--param", metavar="NAME=VALUE", help="Change one parameter's value.")
+]
+Seed = Annotated[int, Option("--seed", min=0, max=2**32 - 1, metavar="N", help="Picks the games.")]
+Workers = Annotated[
+    int | None, Option("--workers", metavar="N", help="Games at once; by default one per core.")
+]
+Cluster = Annotated[
+    str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")
+]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, allow_nan=False))

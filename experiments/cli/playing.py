@@ -1,0 +1,84 @@
+"""`play`, `verify` and `bot`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from bottune.core.errors import InputError, Mismatch
+from bottune.experiments.cli import options
+from bottune.experiments.games import load_game
+
+
+def play(
+    name: options.GameName,
+    seed: options.Seed = 1,
+    agent: options.AgentName = None,
+    weights: options.Weights = "tuned",
+    against: Annotated[
+        str | None, Option(metavar="NAME", help="The opponent; by default the same agent.")
+    ] = None,
+    against_weights: options.AgainstWeights = None,
+    sets: options.Sets = None,
+    param: options.ParamValues = None,
+    replay: Annotated[Path | None, Option(metavar="FILE", help="Save a recording.")] = None,
+    watch: Annotated[Path | None, Option(metavar="F.html", help="Write a playback page.")] = None,
+    interactive: Annotated[bool, Option("--interactive", help="Play yourself.")] = False,
+    hints: Annotated[bool, Option("--hints", help="With --interactive, rank your moves.")] = False,
+    workers: Annotated[int | None, Option(hidden=True)] = None,  # shared option; one game needs one
+    as_json: options.Json = False,
+) -> None:
+    """Play one game and show how it went. For Halite, --seed is the official map seed."""
+    from bottune.core.files import check_writable
+    from bottune.experiments import players
+    from bottune.experiments.games.game import Exhibition, Player
+
+    game = load_game(name)
+    for extra, wanted in {"replay": replay, "watch": watch, "interactive": interactive}.items():
+        if wanted and extra not in game.extras:
+            raise InputError(f"{game.name} has no --{extra}; leave it out")
+    if hints and not interactive:
+        raise InputError("hints are for when you play yourself; add --interactive")
+    for path in filter(None, (replay, watch)):
+        check_writable(path)
+    chosen = players.resolve_options(game, players.assignments("--set", sets))
+    ours = players.resolve_agent(game, agent)
+    params = players.resolve_weights(game, ours, chosen, weights or "tuned")
+    home = Player(ours, players.changed(ours.space, params, players.assignments("--param", param)))
+    away = players.resolve_rival(game, ours, chosen, against, against_weights)
+    played = game.exhibit(Exhibition(chosen, home, away, seed, replay, watch, interactive, hints))
+    if as_json:
+        return options.print_json({"scores": played.scores, "seed": seed, **played.details})
+    print(played.story)
+
+
+def verify(
+    name: options.GameName,
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Recorded games.")],
+    as_json: options.Json = False,
+) -> None:
+    """Replay recorded games through our rules. Exits 1 at the first difference."""
+    game = load_game(name)
+    for path in files:
+        try:
+            matched = game.verify(path)
+        except Mismatch as error:
+            raise Mismatch(error if path.name in str(error) else f"{path}: {error}") from None
+        if as_json:
+            options.print_json({"file": str(path), "matched": matched})
+        else:
+            print(matched if path.name in matched else f"{path}: {matched}", flush=True)
+
+
+def bot(
+    name: Annotated[str, Argument(metavar="halite|hackman", help="The game.")],
+    agent: options.AgentName = None,
+    weights: options.Weights = "tuned",
+) -> None:
+    """Play in the official engine, over its protocol on stdin and stdout."""
+    from bottune.experiments.players import resolve_agent
+    from bottune.experiments.weight_sources import load_checked
+
+    game = load_game(name)
+    ours = resolve_agent(game, agent)
+    game.serve(ours, load_checked(weights or "tuned", game.name, ours))

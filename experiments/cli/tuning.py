@@ -1,0 +1,195 @@
+"""`tune` and `resume`."""
+
+import re
+import shlex
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from bottune.core.errors import InputError
+from bottune.experiments.cli import options
+from bottune.experiments.cli.inspecting import show
+
+if TYPE_CHECKING:
+    from bottune.optimize import Task
+    from bottune.optimize._session import Session
+    from bottune.optimize._settings import Settings
+
+UNITS = {"h": 3600, "m": 60, "s": 1, "d": 86400}
+
+Games = Annotated[int | None, Option(metavar="N", help="The run's total of tuning games.")]
+Time = Annotated[
+    str | None, Option("--time", metavar="10m", help="Pause after this long: 90s, 10m, 1h30m.")
+]
+
+
+def tune(
+    target: options.Target,
+    optimizer: Annotated[
+        str | None, Option(metavar="NAME", help="spsa, es, cma, ga or tpe.")
+    ] = None,
+    games: Games = None,
+    time: Time = None,
+    run: Annotated[Path | None, Option(metavar="DIR", help="The new run's folder.")] = None,
+    begin_from: Annotated[
+        str | None,
+        Option("--from", "--weights", metavar="SOURCE", help=f"Begin from {options.SOURCES}."),
+    ] = None,
+    agent: options.AgentName = None,
+    against: options.Against = None,
+    against_weights: options.AgainstWeights = None,
+    sets: options.Sets = None,
+    param: options.ParamValues = None,
+    freeze: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Keep a parameter fixed; * matches many.")
+    ] = None,
+    self_play: Annotated[
+        float | None, Option(metavar="SHARE", help="Share of games against past champions.")
+    ] = None,
+    duels: Annotated[bool | None, Option(help="Let mirrored candidates play each other.")] = None,
+    setting: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUE", help="Override an optimizer setting.")
+    ] = None,
+    verdict_games: Annotated[
+        int | None, Option(metavar="N", help="Fresh games for the verdict; 0 skips it.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="The same seed, the same run.")] = None,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
+) -> None:
+    """Tune a built-in game's agent, or your own bot, in a new run."""
+    from bottune.experiments import runs
+    from bottune.experiments.players import assignments
+    from bottune.experiments.subjects import Choices, load_subject
+    from bottune.optimize._session import check_vacant
+
+    seconds = parse_duration(time)
+    choices = Choices(agent, against or (), against_weights, assignments("--set", sets))
+    subject = load_subject(target, choices)
+    space = subject.search_space(begin_from, assignments("--param", param), freeze or ())
+    task = subject.make_task(space)
+    asked: dict[str, Any] = {"games": games, "seed": seed, "verdict_games": verdict_games}
+    asked |= {"self_play": self_play, "duels": duels}
+    settings = subject.settings(optimizer, assignments("--setting", setting), asked).checked(task)
+    flags = {
+        "agent": agent,
+        "set": sets,
+        "from": begin_from,
+        "param": param,
+        "freeze": freeze,
+        "against": against,
+        "against-weights": against_weights,
+        "self-play": self_play,
+        "duels": duels,
+        "optimizer": settings.optimizer,
+        "setting": setting,
+        "games": settings.games,
+        "verdict-games": verdict_games,
+        "seed": settings.seed,
+    }
+    identity = replace(subject.identity, command=_command(target, flags))
+    folder = run or runs.new_folder(identity.task)
+    check_vacant(folder)
+
+    def begin(session: "Session") -> None:
+        session.begin(folder, identity, on_created=lambda: runs.remember(folder))
+
+    _play(task, settings, folder, begin, seconds, workers, cluster)
+    show(str(folder), as_json=as_json)
+
+
+def resume(
+    run: options.RunName = None,
+    games: Games = None,
+    time: Time = None,
+    anyway: Annotated[
+        bool, Option("--anyway", help="Go on although a version changed; the run is marked.")
+    ] = False,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
+) -> None:
+    """Continue a run, or extend it by raising --games."""
+    from bottune.experiments.runs import find_folder, open_run
+
+    seconds, folder = parse_duration(time), find_folder(run)
+    state = open_run(folder)
+    settings = state.settings if games is None else replace(state.settings, games=games)
+    if state.status != "finished" or settings != state.settings:
+        from bottune.experiments.subjects import reopen_task
+
+        def reopen(session: "Session") -> None:
+            session.resume(folder, anyway, "add --anyway")
+
+        _play(reopen_task(state), settings, folder, reopen, seconds, workers, cluster)
+    else:
+        state.refresh_weights()
+    show(str(folder), as_json=as_json)
+
+
+def _play(
+    task: "Task",
+    settings: "Settings",
+    folder: Path,
+    open_session: Callable[["Session"], None],
+    seconds: float | None,
+    count: int | None,
+    cluster: str | None,
+) -> None:
+    from bottune.experiments.cli.playground import open_workers
+    from bottune.experiments.progress import LiveProgress
+    from bottune.experiments.wording import quoted
+    from bottune.optimize._session import Session
+    from bottune.optimize._store import FILE
+
+    try:
+        with (
+            closing(open_workers(task, count, cluster)) as workers,
+            Session(task, settings) as session,
+            closing(LiveProgress()) as progress,
+        ):
+            open_session(session)
+            tunable = sum(parameter.tunable for parameter in task.space.values())
+            negated = ", negated" if task.lower_is_better and not task.margin_unit else ""
+            print(
+                f"Run {folder}: {settings.optimizer} on {tunable} parameters,"
+                f" workers: {workers.count}. Ctrl-C pauses it.\n"
+                f"Strength is measured in {task.margin_unit or task.unit}{negated}.",
+                file=sys.stderr,
+            )
+            session.play(workers, progress, seconds)
+    except KeyboardInterrupt:
+        if (folder / FILE).exists():
+            print(f"\nPaused. Carry on with: bottune resume {quoted(folder)}", file=sys.stderr)
+        raise
+
+
+def parse_duration(text: str | None) -> float | None:
+    """Seconds in the likes of 90s, 10m and 1h30m. A bare number is seconds."""
+    if text is None:
+        return None
+    units = r"days?|d|hours?|h|minutes?|mins?|m|seconds?|secs?|s"
+    part = rf"(\d+(?:\.\d+)?)\s*({units}|$)\s*"
+    spoken = text.strip().lower()
+    if not re.fullmatch(f"(?:{part})+", spoken):
+        raise InputError(f"--time {text!r} is no duration; write it as 90s, 10m or 1h30m")
+    found = re.findall(part, spoken)
+    return sum(float(amount) * UNITS[unit[:1] or "s"] for amount, unit in found)
+
+
+def _command(target: str, flags: dict[str, Any]) -> str:
+    """The command that repeats a run, with no flag that leaves the result as it is."""
+    words = ["bottune", "tune", target]
+    for name, value in flags.items():
+        if isinstance(value, bool):
+            words.append(f"--{name}" if value else f"--no-{name}")
+        elif value is not None:
+            for each in value if isinstance(value, list) else [value]:
+                words += [f"--{name}", str(each)]
+    return shlex.join(words)

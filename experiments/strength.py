@@ -1,0 +1,52 @@
+"""A run's strength against fixed rivals, as a curve, and whether that is still rising."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bottune.optimize._records import Generation
+from bottune.optimize._statistics import Z
+
+FEWEST_FOR_A_TREND = 4
+
+
+@dataclass(frozen=True)
+class Point:
+    games: int  # of the run, when it was measured
+    strength: float
+    error: float
+    measured: int  # games behind it
+
+
+def pooled(points: Sequence[Point]) -> Point:
+    total = sum(point.measured for point in points)
+    strength = sum(point.strength * point.measured for point in points) / total
+    error = math.hypot(*(point.error * point.measured for point in points)) / total
+    if len(points) > 1 and not all(point.error for point in points):  # too few seeds in each
+        scatter = math.hypot(*(point.strength - strength for point in points))
+        error = scatter / math.sqrt(len(points) * (len(points) - 1))
+    return Point(points[-1].games, strength, error, total)
+
+
+def measured(generations: Iterable[Generation]) -> list[Point]:
+    return [
+        Point(each.games, each.strength, each.strength_error or 0.0, each.strength_games)
+        for each in generations
+        if each.strength is not None
+    ]
+
+
+def curve(points: Sequence[Point], most: int) -> list[Point]:
+    """At most `most` points, each pooling its neighbours."""
+    count = min(most, len(points))
+    cuts = [len(points) * index // max(1, count) for index in range(count + 1)]
+    return [pooled(points[cuts[index] : cuts[index + 1]]) for index in range(count)]
+
+
+def trend(points: Sequence[Point]) -> tuple[float, list[float]] | None:
+    """The last quarter's strength minus that of the quarter before, with its interval."""
+    if len(points) < FEWEST_FOR_A_TREND:
+        return None
+    *_, before, last = curve(points, 4)
+    change, reach = last.strength - before.strength, Z * math.hypot(last.error, before.error)
+    return change, [change - reach, change + reach]

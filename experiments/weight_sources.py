@@ -1,0 +1,71 @@
+"""Where values come from: `start`, `tuned`, a weight file or a run."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from bottune.core.agent import Agent
+from bottune.core.errors import InputError
+from bottune.core.notices import log
+from bottune.core.space import Params, Space
+from bottune.core.weights import WeightFile, WeightSet, read_weight_file
+from bottune.experiments.games import NAMES
+from bottune.experiments.runs import HOME, open_run
+
+
+def load_weights(spec: str, task: str, agent: Agent) -> WeightFile:
+    """All the sets that `spec` names. Those of another game are refused."""
+    word = spec.strip().lower()
+    if word == "tuned" and agent.shipped and agent.shipped.exists():
+        return read_weight_file(agent.shipped)
+    if word == "start" or (word == "tuned" and task in NAMES):
+        return WeightFile(task, agent.name, agent.version, [WeightSet({}, agent.space.start)])
+    if os.path.isdir(spec) or (not os.path.exists(spec) and os.path.isdir(HOME / spec)):
+        weights = open_run(spec).weight_file
+    elif os.path.exists(spec):
+        weights = read_weight_file(Path(spec))
+    else:
+        words = "start, tuned" if task in NAMES else "start"
+        raise InputError(f"there are no weights at {spec!r}; give {words}, a weight file or a run")
+    # Users' own tasks get renamed, so those are told apart by their parameters instead.
+    if weights.task.lower() != task.lower() and (task in NAMES or weights.task.lower() in NAMES):
+        raise InputError(f"{spec} holds weights for {weights.task}, not {task}; give other weights")
+    return weights
+
+
+def load_checked(spec: str, task: str, agent: Agent) -> WeightFile:
+    """Like `load_weights`, with every set checked against the agent."""
+    weights = load_weights(spec, task, agent)
+    try:
+        for each in weights.sets:
+            agent.read(replace(weights, sets=[each]), {})
+    except InputError as error:
+        raise InputError(f"{spec}: {error}") from None
+    return weights
+
+
+def read_params(spec: str, task: str, agent: Agent, options: Mapping[str, Any]) -> Params:
+    """The checked values in `spec` that lie nearest these game options."""
+    return agent.read(load_checked(spec, task, agent), options)
+
+
+def warm_start(
+    spec: str, task: str, agent: Agent, space: Space, options: Mapping[str, Any]
+) -> Params:
+    """The values in `spec` whose names are in `space`, which may have gained or lost others."""
+    found = load_weights(spec, task, agent).nearest(options).params
+    names = {name.lower(): name for name in space} | {name: name for name in space}
+    spelt = {key: names.get(key) or names.get(key.strip().lower()) for key in found}
+    shared = {name: found[key] for key, name in spelt.items() if name}
+    if not shared:
+        raise InputError(f"{spec} has no parameter in common with this task; give other weights")
+    if left := [key for key, name in spelt.items() if not name]:
+        log.warning(
+            "Left out of %s, since this task has no such parameter: %s", spec, ", ".join(left)
+        )
+    try:
+        return {name: value for name, value in space.check(shared).items() if name in shared}
+    except InputError as error:
+        raise InputError(f"{spec}: {error}") from None
