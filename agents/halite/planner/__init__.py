@@ -1,0 +1,1 @@
+"""`planner`: distinct targets by halite per turn, judged collisions and planned dropoffs."""

@@ -1,0 +1,88 @@
+"""Spending: whether another ship pays, and where and when to build a dropoff."""
+
+from bottune.agents.halite.planner.mind import BUILDING, NOWHERE
+from bottune.agents.halite.planner.survey import blur, mean_halite, turned
+from bottune.core.arrays import Record
+from bottune.games.halite.view import (
+    CONVERT,
+    DROPOFF_COST,
+    HOLD,
+    NOBODY,
+    conversion_cost,
+    distance,
+    lean,
+)
+
+REVIEW_TURNS = 6  # between choices of a site
+ESCORT_HALF = 1.5  # nearby ships that earn half of `site_escort`
+CARGO_STEPS = 3 / HOLD  # a builder may be this much further away for each halite it brings
+
+
+@lean
+def value_ships(mind: Record, view: Record, params: Record) -> None:
+    """A new ship earns its share of what is left, as far as time allows."""
+    turns_left = view.turns - view.turn
+    minable = max(0.0, view.halite_left - params.spawn_floor * view.cells)
+    share = minable / (1 + mind.ships + params.spawn_rivals * mind.foe_count)
+    mind.ship_worth = share * turns_left / (turns_left + params.spawn_horizon)
+    behind = mind.foe_count / (view.players - 1) - mind.ships
+    pays = mind.ship_worth > params.spawn_price - params.spawn_deficit * behind
+    mind.growing = pays and turns_left > params.spawn_turns
+
+
+@lean
+def choose_site(mind: Record, view: Record, params: Record) -> int:
+    """The best cell for a dropoff, or NOWHERE."""
+    mean_halite(mind, view, params.site_reach, mind.region)
+    for number in range(mind.ships):
+        mind.turned[turned(view, mind.plans[number].cell)] = 1
+    blur(mind, view.size, params.site_reach, mind.escort)
+    site, best = NOWHERE, params.site_halite
+    for cell in range(view.cells):
+        beyond = mind.distance_built[cell] - params.site_spacing
+        if beyond < 0 or view.structure_owner[cell] != NOBODY:
+            continue
+        escort = mind.escort[cell] / (mind.escort[cell] + ESCORT_HALF)
+        score = mind.region[cell] * (1 + params.site_distance * beyond)
+        score *= 1 + params.site_escort * (escort - 0.5)
+        score *= 1 + params.site_pressure * (mind.pressure[cell] - 0.5)
+        score *= params.site_loyalty if cell == mind.site else 1.0
+        if score > best:
+            site, best = cell, score
+    return site
+
+
+@lean
+def review_site(mind: Record, view: Record, fleet: Record, params: Record) -> None:
+    needed = params.first_site_ships + params.ships_per_site * (fleet.structures - 1)
+    if view.turns - view.turn < params.site_turns or mind.ships < needed:
+        mind.site = NOWHERE
+    elif view.turn % REVIEW_TURNS == 0:
+        mind.site = choose_site(mind, view, params)
+    elif mind.site != NOWHERE and view.structure_owner[mind.site] != NOBODY:
+        mind.site = NOWHERE
+
+
+@lean
+def fund_site(mind: Record, view: Record, fleet: Record, params: Record, orders: Record) -> float:
+    """Send a builder once the bank allows, and convert it. Return the halite not to be spent."""
+    mind.site_funded = False
+    if mind.site == NOWHERE:
+        return 0.0
+    builder, nearest = 0, 1.0 * view.cells
+    for number in range(mind.ships):
+        plan = mind.plans[number]
+        away = distance(view, plan.cell, mind.site)
+        cost = conversion_cost(plan.cargo, view.halite[mind.site])
+        if away == 0 and cost <= fleet.bank:
+            orders.move[plan.ship], plan.settled, plan.role = CONVERT, True, BUILDING
+            mind.site_funded = True
+            return 1.0 * cost
+        if away - CARGO_STEPS * plan.cargo < nearest:
+            builder, nearest = number, away - CARGO_STEPS * plan.cargo
+    price = max(0.0, DROPOFF_COST - view.halite[mind.site] - params.site_cargo)
+    mind.site_funded = fleet.bank >= price
+    plan = mind.plans[builder]
+    if fleet.bank >= conversion_cost(plan.cargo, view.halite[mind.site]):
+        plan.role, plan.target = BUILDING, mind.site
+    return price if nearest <= params.site_saving else 0.0

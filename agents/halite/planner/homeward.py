@@ -1,0 +1,131 @@
+"""The way home: how far it is, what it costs, and when a ship should take it."""
+
+import numpy as np
+
+from bottune.agents.halite.planner.mind import HUNTING, MINING, NOWHERE, RETURNING, f32, index
+from bottune.agents.halite.planner.survey import Map
+from bottune.core.arrays import Record
+from bottune.games.halite.view import (
+    EAST,
+    HOLD,
+    MAX_CELLS,
+    MOVE_COST_RATIO,
+    NORTH,
+    SOUTH,
+    WEST,
+    distance,
+    lean,
+)
+
+FAR = f32(1e9)
+
+
+@lean
+def steps_between(a: float, b: float, size: float) -> float:
+    """The distance between two coordinates, the short way round."""
+    gap = abs(a - b)
+    return gap if gap < size - gap else size - gap
+
+
+@lean
+def add_home(mind: Record, view: Record, home: int, distances: Map) -> None:
+    x, y, size = mind.x[home], mind.y[home], f32(view.size)
+    for cell in range(view.cells):
+        away = steps_between(mind.x[cell], x, size) + steps_between(mind.y[cell], y, size)
+        distances[cell] = away if away < distances[cell] else distances[cell]
+
+
+@lean
+def sort_outwards(mind: Record, view: Record) -> None:
+    """A counting sort of the cells by their distance from home."""
+    for ring in range(view.size + 2):
+        mind.ring_start[ring] = 0
+    for cell in range(view.cells):
+        mind.ring_start[index(mind.distance_home[cell]) + index(1)] += 1
+    for ring in range(view.size):
+        mind.ring_start[ring + 1] += mind.ring_start[ring]
+    for cell in range(view.cells):
+        own = index(mind.distance_home[cell])
+        mind.outwards[mind.ring_start[own]] = cell
+        mind.ring_start[own] += 1
+
+
+@lean
+def measure_distances(mind: Record, view: Record, fleet: Record) -> None:
+    """Bring the distances up to date, if a structure or the site has changed."""
+    homes = (fleet.structures * (MAX_CELLS + 1) + mind.site) * 2 + mind.site_funded
+    if homes == mind.homes:
+        return
+    mind.homes = homes
+    for cell in range(view.cells):
+        mind.distance_built[cell] = FAR
+    for structure in range(fleet.structures):
+        add_home(mind, view, np.int64(fleet.structure_cell[structure]), mind.distance_built)
+    for cell in range(view.cells):
+        mind.haul[cell] = mind.distance_built[cell]
+    if mind.site != NOWHERE:
+        add_home(mind, view, mind.site, mind.haul)
+    for cell in range(view.cells):
+        mind.distance_home[cell] = (
+            mind.haul[cell] if mind.site_funded else mind.distance_built[cell]
+        )
+    sort_outwards(mind, view)
+
+
+@lean
+def danger(mind: Record, cell: int) -> float:
+    """How far enemies dominate a cell, from 0 to 1."""
+    return mind.enemies[cell] / (mind.enemies[cell] + mind.friends[cell] + f32(1))
+
+
+@lean
+def price_ways_home(mind: Record, view: Record, params: Record) -> None:
+    """The cost in time, burn and danger of the cheapest of the shortest ways from each cell."""
+    turn, fear = f32(mind.pace * params.return_pace), f32(params.return_danger)
+    for cell in range(view.cells):
+        burn = mind.halite[cell] * f32(1 / MOVE_COST_RATIO)
+        mind.toll[cell] = turn + burn + fear * danger(mind, cell)
+        mind.cost_home[cell] = FAR
+    cost, homes = mind.cost_home, mind.ring_start[0]
+    for place in range(homes):
+        cost[mind.outwards[place]] = 0
+    for place in range(homes, index(view.cells)):
+        here = mind.outwards[place]
+        north, south = cost[view.step[here, NORTH]], cost[view.step[here, SOUTH]]
+        east, west = cost[view.step[here, EAST]], cost[view.step[here, WEST]]
+        along, across = north if north < south else south, east if east < west else west
+        cost[here] = mind.toll[here] + (along if along < across else across)
+
+
+@lean
+def recall_margin(mind: Record, fleet: Record, params: Record) -> float:
+    return params.recall_margin + params.recall_queue * mind.ships / fleet.structures
+
+
+@lean
+def call_home(mind: Record, view: Record, fleet: Record, params: Record) -> None:
+    """Send home the ships that are full, on their way already, or out of time."""
+    spare = view.turns - view.turn - recall_margin(mind, fleet, params)
+    for number in range(mind.ships):
+        plan = mind.plans[number]
+        if plan.cargo == 0:
+            mind.returning[plan.id] = mind.delay[plan.id] = 0
+        if plan.role != MINING:
+            continue
+        away = mind.distance_home[plan.cell]
+        if away > view.turns - view.turn + 1 or (
+            away >= spare and plan.cargo <= params.hunter_cargo
+        ):
+            plan.role = HUNTING
+        elif away >= spare or mind.returning[plan.id] or plan.cargo >= params.full_cargo:
+            plan.role, mind.returning[plan.id] = RETURNING, True
+
+
+@lean
+def should_unload(mind: Record, view: Record, plan: Record, params: Record) -> bool:
+    """Whether home is so nearly on the way that a part load wastes little time."""
+    by_home = mind.distance_home[plan.cell] + mind.distance_home[plan.target]
+    detour = max(0.0, by_home - distance(view, plan.cell, plan.target)) + params.return_turns
+    slack = params.return_slack + params.return_slack_growing * mind.growing
+    slack += params.return_slack_danger * danger(mind, plan.cell)
+    return detour * (HOLD - plan.cargo) < slack * plan.cargo

@@ -1,0 +1,104 @@
+"""The planner's memory: maps of the board, and a plan for each ship.
+
+Ships are listed in the order of their cells, so no decision depends on how a fleet is ordered.
+"""
+
+import numpy as np
+
+from bottune.games.halite.view import (
+    INSPIRATION_RADIUS,
+    MAX_CELLS,
+    MAX_SHIP_IDS,
+    MAX_SHIPS,
+    MAX_SIZE,
+    MOVES,
+)
+
+f32 = np.float32  # in loops over the map, so that they fill wide vectors
+index = np.uint32  # an unsigned index needs no check for wrapping round
+
+MINING, RETURNING, BUILDING, HUNTING = range(4)
+NOWHERE = -1
+DIAMOND = 2 * INSPIRATION_RADIUS * (INSPIRATION_RADIUS + 1) + 1  # cells in inspiration range
+
+MAPS = (
+    "x",
+    "y",
+    "halite",
+    "watchers",  # enemy ships in inspiration range
+    "pressure",  # enemy ships in the wider area, from 0 to 1
+    "friends",  # our ships nearby, weighted by distance and room in the hold
+    "enemies",  # likewise theirs
+    "gift",  # what enemies gain per turn if one more of our ships comes here
+    "favour",  # what they lose if one of our ships leaves
+    "surroundings",  # mean halite nearby
+    "region",  # mean halite in the area that a dropoff would serve
+    "escort",  # our ships in that area
+    "distance_built",  # to our nearest structure
+    "distance_home",  # the same, counting a planned dropoff once we can pay for it
+    "haul",  # and counting it from the start
+    "cost_home",  # in halite, of the cheapest way home
+    "toll",  # of one step on that way
+    "worth",  # of a visit in the far future
+    "worth_now",  # what a visit at once adds to that
+    "effort",  # turns that a visit takes, travel aside
+    "unclaimed",  # the share of the worth that no other ship has claimed
+    "turned",  # work space for blurring
+    "blurred",
+)
+MAP_LENGTH = MAX_CELLS + 80  # the padding keeps the maps off each other's cache sets
+
+PLAN = np.dtype(
+    [
+        ("ship", "i8"),  # its place in the fleet
+        ("id", "i8"),
+        ("cell", "i8"),
+        ("cargo", "i8"),
+        ("role", "i8"),
+        ("target", "i8"),
+        ("move", "i8"),
+        ("settled", "i8"),  # its order is given, and it needs no square
+        ("rate", "f8"),  # halite per turn from going to the target
+        ("rate_here", "f8"),  # and from staying
+        ("utility", "f8", MOVES),  # of each move, in halite
+    ],
+    align=True,
+)
+FOE = np.dtype([("cell", "i8"), ("cargo", "i8"), ("owner", "i8")], align=True)
+SQUARE = np.dtype(
+    [
+        ("price", "f8"),
+        ("loss", "f8"),  # of the cheapest chain of displaced ships that ends here
+        ("holder", "i4"),  # a plan's number plus 1
+        ("wanted_by", "i4"),  # the last plan in that chain
+        ("move", "i4"),  # which takes it here
+        ("state", "i4"),
+    ],
+    align=True,
+)
+MIND = np.dtype(
+    [
+        *[(name, "f4", MAP_LENGTH) for name in MAPS],
+        ("carry", "f4", MAX_SIZE),
+        ("priority", "f8", MAX_SHIPS),
+        ("plans", PLAN, MAX_SHIPS),
+        ("foes", FOE, MAX_SHIP_IDS),
+        ("squares", SQUARE, MAX_CELLS),
+        ("reached", "u2", MAX_CELLS),
+        ("diamond", "u2", (MAX_CELLS, DIAMOND)),
+        ("outwards", "u2", MAX_CELLS),  # all cells, by distance from home
+        ("ring_start", "u2", MAX_SIZE + 2),
+        ("returning", "i1", MAX_SHIP_IDS),  # by ship id
+        ("delay", "u2", MAX_SHIP_IDS),  # turns for which its way home has been blocked
+        ("ships", "i8"),
+        ("foe_count", "i8"),
+        ("site", "i8"),  # of the planned dropoff
+        ("site_funded", "i8"),
+        ("homes", "i8"),  # a key of the structures and site that the distances were measured to
+        ("pace", "f8"),  # halite per turn of a typical ship: the price of time
+        ("ship_worth", "f8"),  # what one more ship would still earn
+        ("growing", "i8"),  # whether that is more than it costs
+    ],
+    align=True,
+)
+MIND_SIZE = MIND.itemsize

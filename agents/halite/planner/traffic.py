@@ -1,0 +1,62 @@
+"""Giving each ship its own square, so that the fleet's total utility is the highest possible.
+
+This is the Hungarian method by shortest augmenting paths. Each ship in turn starts the cheapest
+chain of displacements that ends on a free square. Prices on the squares keep those costs
+positive, so the chain is found by Dijkstra's search, and it is usually one link long.
+"""
+
+from bottune.core.arrays import Record
+from bottune.games.halite.view import MOVES, lean
+
+UNSEEN, OPEN, CLOSED = range(3)
+
+
+@lean
+def find_chain(mind: Record, view: Record, newcomer: int) -> int:
+    """Search from a ship that has no square, and reprice. Return the free square at the end."""
+    number, reached, loss, end = newcomer, 0, 0.0, 0
+    while number >= 0:
+        plan = mind.plans[number]
+        for move in range(MOVES):
+            cell = view.step[plan.cell, move]
+            square = mind.squares[cell]
+            total = loss + square.price - plan.utility[move]
+            if square.state == UNSEEN:
+                mind.reached[reached] = cell
+                reached += 1
+            elif square.state == CLOSED or total >= square.loss:
+                continue
+            square.state, square.loss, square.wanted_by, square.move = OPEN, total, number, move
+        end = -1
+        for place in range(reached):
+            square = mind.squares[mind.reached[place]]
+            if square.state == OPEN and (end < 0 or square.loss < loss):
+                end, loss = mind.reached[place], square.loss
+        square = mind.squares[end]
+        square.state, number = CLOSED, square.holder - 1
+        if number >= 0:
+            loss += mind.plans[number].utility[mind.plans[number].move] - square.price
+    for place in range(reached):
+        square = mind.squares[mind.reached[place]]
+        square.price += (loss - square.loss) * (square.state == CLOSED)
+        square.state = UNSEEN
+    return end
+
+
+@lean
+def assign_squares(mind: Record, view: Record) -> None:
+    """Set the `move` of every plan that is not settled."""
+    for newcomer in range(mind.ships):
+        if mind.plans[newcomer].settled:
+            continue
+        cell, number = find_chain(mind, view, newcomer), -1
+        while number != newcomer:
+            square = mind.squares[cell]
+            number = square.wanted_by
+            plan = mind.plans[number]
+            cell = view.step[plan.cell, plan.move]
+            square.holder, plan.move = number + 1, square.move
+    for number in range(mind.ships):
+        for move in range(MOVES):
+            square = mind.squares[view.step[mind.plans[number].cell, move]]
+            square.holder = square.price = 0
