@@ -9,11 +9,13 @@ import numpy as np
 
 from bottune.agents.halite.grid import Bytes
 from bottune.core.arrays import Record
-from bottune.games.halite.view import MAX_CELLS, MOVES, lean, move_cost
+from bottune.games.halite.view import MAX_CELLS, MOVE_COST_RATIO, MOVES, lean, move_cost
 
 TURN = 4  # the cost of a step's time
 BUCKETS = 64  # no step costs as much as this
 UNREACHED = 0xFFFF
+FRACTION = 12  # bits of the fixed-point cost of burning
+HALF = 1 << FRACTION - 1
 END = MAX_CELLS  # of a bucket's list
 
 ROUTES = np.dtype(
@@ -24,6 +26,7 @@ ROUTES = np.dtype(
         ("queued_after", "u2", MAX_CELLS),
         ("first", "u2", BUCKETS),
         ("wanted_count", "i8"),
+        ("so_far", "i8"),  # the cost of the next bucket
     ],
     align=True,
 )
@@ -37,35 +40,34 @@ def want(routes: Record, cell: int) -> None:
 
 
 @lean
-def search_home(
-    routes: Record, view: Record, seat: int, threatened: Bytes, per_burn: float, per_threat: float
-) -> None:
-    """Find the way home from every wanted cell, and forget the wants.
-
-    `per_burn` and `per_threat` are the turns that one halite burned and one threatened cell are
-    worth. Both must not be negative. Cells cheaper than a wanted one are mostly reached too.
-    """
-    cost, first, queued_after, wanted = (
-        routes.cost,
-        routes.first,
-        routes.queued_after,
-        routes.wanted,
-    )
-    per_halite = int(per_burn * TURN * 4096 / 10)  # in fixed point
-    toll = int(per_threat * TURN + 0.5)
+def begin_search(routes: Record, view: Record, seat: int) -> None:
+    """Forget all ways, and queue the fleet's structures."""
     for cell in range(view.cells):
-        cost[cell] = UNREACHED
-    first[:] = END
-    missing, routes.wanted_count = routes.wanted_count, 0
+        routes.cost[cell] = UNREACHED
+    routes.first[:] = END
+    routes.so_far = 0
     fleet = view.fleets[seat]
     for structure in range(fleet.structures):
         home = fleet.structure_cell[structure]
-        cost[home], routes.toward[home] = 0, home
-        queued_after[home], first[0] = first[0], home
-        missing -= wanted[home]
-        wanted[home] = 0
+        routes.cost[home], routes.toward[home] = 0, home
+        routes.queued_after[home], routes.first[0] = routes.first[0], home
+        routes.wanted_count -= routes.wanted[home]
+        routes.wanted[home] = 0
 
-    so_far = 0
+
+@lean
+def extend_search(
+    routes: Record, view: Record, threatened: Bytes, per_burn: float, per_threat: float
+) -> None:
+    """Search on until the wanted cells, which must all be UNREACHED, are reached.
+
+    `per_burn` and `per_threat` are the turns that one halite burned and one threatened cell are
+    worth. Neither may be negative.
+    """
+    cost, first, queued_after = routes.cost, routes.first, routes.queued_after
+    per_halite = int(per_burn * (TURN << FRACTION) / MOVE_COST_RATIO)
+    toll = int(per_threat * TURN + 0.5)
+    wanted, missing, so_far = routes.wanted, routes.wanted_count, routes.so_far
     while missing > 0:
         bucket = so_far & (BUCKETS - 1)
         settled, first[bucket] = first[bucket], END
@@ -73,7 +75,8 @@ def search_home(
             for move in range(1, MOVES):
                 near = view.step[settled, move]
                 if cost[near] == UNREACHED:
-                    extra = (view.halite[near] * per_halite + 2048 >> 12) + toll * threatened[near]
+                    extra = (view.halite[near] * per_halite + HALF) >> FRACTION
+                    extra += toll * threatened[near]
                     total = so_far + min(TURN + extra, BUCKETS - 1)
                     cost[near], routes.toward[near] = total, settled
                     later = total & (BUCKETS - 1)
@@ -82,6 +85,16 @@ def search_home(
                     wanted[near] = 0
             settled = queued_after[settled]
         so_far += 1
+    routes.wanted_count, routes.so_far = 0, so_far
+
+
+@lean
+def search_home(
+    routes: Record, view: Record, seat: int, threatened: Bytes, per_burn: float, per_threat: float
+) -> None:
+    """Find the way home from every wanted cell afresh, and forget the wants."""
+    begin_search(routes, view, seat)
+    extend_search(routes, view, threatened, per_burn, per_threat)
 
 
 @lean

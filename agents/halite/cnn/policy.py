@@ -9,16 +9,24 @@ from bottune.agents.halite.cnn.space import MAX_RADIUS, PARAMS, SPACE
 from bottune.agents.halite.cnn.spending import NO_SHIP, choose_builder, wants_ship
 from bottune.agents.halite.cnn.values import (
     FIELD,
+    MARGIN,
     SCALE,
     convolve_halite,
     convolve_ships,
     iterate_values,
-    prepare,
+    load_taps,
     reward_of_staying,
-    spot_of,
 )
 from bottune.agents.halite.grid import Bytes, claim, distance_home, mark_threats
-from bottune.agents.halite.homeward import ROUTES, TURN, search_home, trip_home, want
+from bottune.agents.halite.homeward import (
+    ROUTES,
+    TURN,
+    UNREACHED,
+    begin_search,
+    extend_search,
+    trip_home,
+    want,
+)
 from bottune.agents.halite.vicinity import AREAS
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
@@ -54,6 +62,8 @@ MIND = np.dtype(
         ("errand", "u1", MAX_SHIP_IDS),
         ("level", "f8"),
         ("recall_slack", "f8"),
+        ("search_expires", "i8"),
+        ("structures_searched", "i8"),
     ],
     align=True,
 )
@@ -67,15 +77,21 @@ def assign_errands(mind: Record, view: Record, seat: int, params: Record) -> Non
     enough = params.return_cargo + params.return_drift * (view.turn / view.turns - 0.5)
     enough = min(enough, params.full_cargo)
     closing = turns_left <= view.size + mind.recall_slack
+    if view.turn >= mind.search_expires or fleet.structures > mind.structures_searched:
+        begin_search(mind.routes, view, seat)
+        mind.search_expires = view.turn + params.path_lifetime
+        mind.structures_searched = fleet.structures
     for ship in range(fleet.ships):
         cell, ship_id = fleet.cell[ship], fleet.id[ship]
         if view.structure_owner[cell] == seat:
             mind.errand[ship_id] = MINE
         if closing and turns_left <= distance_home(view, fleet, cell) + mind.recall_slack:
             mind.errand[ship_id] = RECALL
-        elif mind.errand[ship_id] == RETURN or fleet.cargo[ship] >= enough:
+        elif mind.routes.cost[cell] == UNREACHED and (
+            mind.errand[ship_id] == RETURN or fleet.cargo[ship] >= enough
+        ):
             want(mind.routes, cell)
-    search_home(mind.routes, view, seat, mind.threatened, params.path_burn, params.path_threat)
+    extend_search(mind.routes, view, mind.threatened, params.path_burn, params.path_threat)
     for ship in range(fleet.ships):
         cargo, ship_id = fleet.cargo[ship], fleet.id[ship]
         if cargo >= enough and mind.errand[ship_id] == MINE:
@@ -86,16 +102,12 @@ def assign_errands(mind: Record, view: Record, seat: int, params: Record) -> Non
 
 @lean
 def bid_to_mine(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
-    field, heights = mind.field, mind.bids.height[ship]
-    spot, stride = spot_of(field, view, fleet.cell[ship]), np.uint32(field.stride)
+    heights, cell = mind.bids.height[ship], fleet.cell[ship]
     per_unit = 1.0 / (SCALE * mind.level)
-    underfoot = reward_of_staying(field, spot, fleet.cargo[ship], params)
-    worth_mining = view.halite[fleet.cell[ship]] > 0
-    heights[STAY] = underfoot * params.stay_factor * per_unit * worth_mining
-    heights[NORTH] = field.value[spot - stride] * per_unit
-    heights[EAST] = field.value[spot + np.uint32(1)] * per_unit
-    heights[SOUTH] = field.value[spot + stride] * per_unit
-    heights[WEST] = field.value[spot - np.uint32(1)] * per_unit
+    underfoot = reward_of_staying(mind.field, cell, fleet.cargo[ship], params)
+    heights[STAY] = underfoot * params.stay_factor * per_unit * (view.halite[cell] > 0)
+    for move in range(1, MOVES):
+        heights[move] = mind.field.value[MARGIN + view.step[cell, move]] * per_unit
 
 
 @lean
@@ -182,10 +194,11 @@ def think(view: Record, seat: int, weights: Floats, memory: Bytes, orders: Recor
             orders.move[builder] = CONVERT
     spawning = budget >= SHIP_COST and wants_ship(view, seat, params)
 
-    prepare(mind.field, view.size, MAX_RADIUS if params.kernel_size else 1, weights, mind.level)
-    convolve_halite(mind.field, view)
-    convolve_ships(mind.field, view, seat, params)
-    iterate_values(mind.field, int(params.sweeps), params.discount)
+    radius = MAX_RADIUS if params.kernel_size else 1  # a choice arrives as its index
+    load_taps(mind.field, weights, radius, mind.level)
+    convolve_halite(mind.field, view, radius)
+    convolve_ships(mind.field, view, seat, params, radius)
+    iterate_values(mind.field, view, int(params.horizon), params.discount)
     mark_threats(view, seat, mind.threatened)
     assign_errands(mind, view, seat, params)
     place_bids(mind, view, seat, params, spawning)

@@ -9,6 +9,7 @@ from bottune.core.space import Space
 
 CHANNELS = ("halite", "own", "enemy")
 MAX_RADIUS = 4
+MAX_HORIZON = 31
 
 # The kernel is the same under rotation and reflection, so a weight serves all offsets (±a, ±b)
 # and (±b, ±a). The first three make up the 3x3 kernel.
@@ -21,10 +22,10 @@ def tap_name(channel: str, a: int, b: int) -> str:
 
 
 _KERNEL = {
-    "halite_centre": Real(1.0, 0.2, 2.0),
-    "halite_edge": Real(0.0, -0.3, 0.3),
-    "halite_corner": Real(0.0, -0.3, 0.3),
-    "own_centre": Real(-1.0, -6.0, 1.0),
+    "halite_centre": Real(1.0, 0.3, 5.0, log=True),
+    "halite_edge": Real(0.0, -0.4, 0.6),
+    "halite_corner": Real(0.0, -0.4, 0.6),
+    "own_centre": Real(-1.0, -10.0, 1.0),
     "own_edge": Real(-0.2, -1.0, 0.5),
     "own_corner": Real(-0.1, -1.0, 0.5),
     "enemy_centre": Real(-1.0, -6.0, 1.0),
@@ -38,27 +39,28 @@ _OUTER_KERNEL = {
 }
 _REST = Space(
     # Mining
-    own_cargo=Real(0.0, -1.5, 1.5),  # a ship's input is 1, plus this much for a full hold
-    enemy_cargo=Real(0.0, -1.5, 1.5),
+    own_cargo=Real(0.0, -1.5, 3.0),  # a ship's input is 1, plus this much for a full hold
+    enemy_cargo=Real(0.0, -2.0, 2.0),
     level_floor=Real(20, 1, 200, log=True),
     discount=Real(0.95, 0.6, 0.99),
-    sweeps=Integer(16, 1, 32, frozen=True),  # sets the cost of a game as well as the sight
+    horizon=Integer(15, 1, MAX_HORIZON, frozen=True),  # of value iteration, along each axis
     stay_factor=Real(2.0, 0.7, 5.0, log=True),  # halite underfoot against halite elsewhere
     # Avoiding enemies, in levels
-    fear=Real(0.5, -1.0, 4.0),  # of a square that an enemy can reach
+    fear=Real(0.5, 0.0, 4.0),  # of a square that an enemy can reach
     fear_cargo=Real(2.0, 0.0, 12.0),  # added for a full hold
     fear_occupied=Real(2.0, 0.5, 8.0, log=True),  # factor where the enemy stands now
     fear_staying=Real(0.5, 0.0, 1.5),  # factor for the ship's own square
     # Returning
-    return_cargo=Real(750, 300, 1000),  # net of what the way home burns
+    return_cargo=Real(750, 200, 1000),  # net of what the way home burns
     return_drift=Real(0, -500, 500),  # change in that from the first turn to the last
     full_cargo=Real(980, 800, 1000),  # return whatever it burns
-    path_burn=Real(0.05, 0.005, 0.3, log=True),  # turns that one halite burned is worth
+    path_burn=Real(0.05, 0.002, 0.3, log=True),  # turns that one halite burned is worth
     path_threat=Real(2.0, 0.0, 8.0),  # turns that a threatened square is worth
+    path_lifetime=Integer(4, 1, 16, frozen=True),  # turns that a search is kept and extended
     turn_worth=Real(1.0, 0.2, 5.0, log=True),  # levels that a turn on the way home is worth
     top_up=Real(1.0, 0.0, 12.0),  # wish to mine on the way, per level gained
     recall_margin=Real(5.0, 0.0, 15.0),  # turns to spare at the end
-    recall_queue=Real(0.2, 0.0, 0.6),  # further turns for each ship per structure
+    recall_queue=Real(0.2, 0.0, 0.5),  # further turns for each ship per structure
     recall_haste=Real(20.0, 2.0, 100.0, log=True),  # levels for a step, with one turn to spare
     # Bidding, in levels
     bid_returning=Real(10.0, 0.0, 20.0),
