@@ -1,0 +1,1 @@
+"""Hack-man's policies, and the bot that speaks the official protocol."""

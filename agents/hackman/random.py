@@ -1,0 +1,16 @@
+"""`random`: any legal step, never a pass."""
+
+from bottune.core.agent import Agent
+from bottune.core.arrays import Floats, Record
+from bottune.core.chance import below
+from bottune.core.kernel import kernel
+from bottune.games.hackman.maze import EXIT_COUNT, EXITS
+
+
+@kernel
+def random(view: Record, seat: int, weights: Floats, memory: Record) -> int:
+    cell = view.cell[seat]
+    return int(EXITS[cell, below(memory.rng, EXIT_COUNT[cell])])
+
+
+RANDOM = Agent("random", random)

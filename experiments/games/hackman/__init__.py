@@ -1,0 +1,1 @@
+"""Hack-man bound to its agents."""

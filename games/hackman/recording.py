@@ -1,0 +1,143 @@
+"""Games as JSON, one to a line: played and written down, or read and replayed."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from bottune.core.arrays import Floats, Record
+from bottune.core.errors import InputError
+from bottune.core.files import MEGABYTE, decode, parse_json, read_bytes, write_file
+from bottune.games.hackman import rules
+from bottune.games.hackman.match import Policy, blank, moves_of
+from bottune.games.hackman.maze import MOVES, XY
+from bottune.games.hackman.state import (
+    ARMOURY,
+    CHASING,
+    FORCED,
+    NOBODY,
+    SCATTERED,
+    SNIPPET,
+    SPAWNED,
+    STATE,
+    STILL,
+    WANDERING,
+    WEAPON,
+)
+
+Json: TypeAlias = dict[str, Any]
+
+LIMIT = 64 * MEGABYTE
+GZIP_MAGIC = b"\x1f\x8b"
+HOW = {FORCED: "forced", CHASING: "chase", WANDERING: "random"}
+PLACED = {SCATTERED: "scattered", SPAWNED: "new_snippets", ARMOURY: "new_weapons"}
+
+
+def _points(cells: Any) -> list[list[int]]:
+    return [list(XY[cell]) for cell in cells.tolist()]
+
+
+def _bugs(state: Record) -> list[Json]:
+    bugs = state["bugs"]
+    return [
+        {"id": bug, "pos": list(XY[bugs["cell"][bug]]), "dir": MOVES[bugs["heading"][bug]]}
+        for bug in range(bugs["spawned"])
+        if bugs["alive"][bug]
+    ]
+
+
+def describe_state(state: Record) -> Json:
+    view = state["public"]
+    players = [
+        {
+            "pos": list(XY[view["cell"][seat]]),
+            "snippets": int(view["snippets"][seat]),
+            "weapon": bool(view["armed"][seat]),
+            "paralyzed": bool(view["paralysed"][seat]),
+            "alive": not state["dead"][seat],
+        }
+        for seat in range(2)
+    ]
+    return {
+        "players": players,
+        "bugs": _bugs(state),
+        "snippets": _points(view["things"][SNIPPET, : view["counts"][SNIPPET]]),
+        "weapons": _points(view["things"][WEAPON, : view["counts"][WEAPON]]),
+        "collected": int(state["collected"]),
+    }
+
+
+def describe_luck(state: Record) -> Json:
+    """The chance outcomes of the round just played."""
+    luck = state["luck"]
+    hows = luck["how"][: state["bugs"]["spawned"]].tolist()
+    bug_moves = [
+        {
+            "id": bug,
+            "roll": None if how == FORCED else float(luck["roll"][bug]),
+            "how": HOW[how],
+            "to": list(XY[luck["to"][bug]]),
+        }
+        for bug, how in enumerate(hows)
+        if how != STILL
+    ]
+    placed = {
+        key: _points(luck["placed"][why, : luck["placed_now"][why]]) for why, key in PLACED.items()
+    }
+    return {
+        "bug_moves": bug_moves,
+        "contested": None if luck["coin"] == NOBODY else int(luck["coin"]),
+        "new_bugs": [bug for bug in _bugs(state) if hows[bug["id"]] == STILL],
+        **placed,
+    }
+
+
+def describe_result(state: Record) -> Json:
+    won = rules.winner(state)
+    return {
+        "winner": None if won == NOBODY else won,
+        "rounds": int(state["public"]["round_number"]) - 1,
+    }
+
+
+def record(names: Sequence[str], players: Sequence[tuple[Policy, Floats]], seed: int) -> Json:
+    """Play one game between two policies with their weights, and write all of it down."""
+    state = blank(STATE)
+    rules.start(state, seed)
+    game: Json = {"bots": list(names), "seed": seed, "initial": describe_state(state), "rounds": []}
+    for number, moves in enumerate(moves_of(state, players), 1):
+        rules.step(state, *moves)
+        played = {"round": number, "moves": [MOVES[move] for move in moves]}
+        game["rounds"].append(played | describe_luck(state) | {"state": describe_state(state)})
+    return game | {"result": describe_result(state)}
+
+
+def write_game(path: Path, game: Json) -> None:
+    line = (json.dumps(game, separators=(",", ":")) + "\n").encode()
+    write_file(path, gzip.compress(line, mtime=0) if path.suffix.lower() == ".gz" else line)
+
+
+def _unzip(data: bytes, path: Path) -> bytes:
+    try:
+        data = gzip.GzipFile(fileobj=BytesIO(data)).read(LIMIT + 1)
+    except (OSError, EOFError, zlib.error):
+        raise InputError(f"{path} is a damaged gzip file; use a whole copy") from None
+    if len(data) > LIMIT:
+        raise InputError(f"{path} unpacks to over the limit of {LIMIT // MEGABYTE} MB; split it")
+    return data
+
+
+def read_games(path: Path) -> Iterator[tuple[int, Any]]:
+    """Each game in a file, plain or gzipped, with its line. A lone game may span many lines."""
+    data = read_bytes(path, LIMIT)
+    text = decode(_unzip(data, path) if data.startswith(GZIP_MAGIC) else data, path)
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if not lines:
+        raise InputError(f"{path} holds no games; record one with `bottune play hackman --replay`")
+    if lines[0][1].strip() == "{":
+        lines = [(1, text)]
+    for number, line in lines:
+        yield number, parse_json(line, path, number)
