@@ -15,7 +15,7 @@ from bottune.core.chance import below
 from bottune.core.kernel import kernel
 from bottune.core.parameters import Real
 from bottune.core.space import Space
-from bottune.games.battleship.rules import CELLS, LINES, RIM_LINES, SIDE
+from bottune.games.battleship.rules import CELLS, LINES, RIM_LINES, SHIPS, SIDE
 from bottune.games.machine import overlay, wide
 
 
@@ -50,9 +50,8 @@ RING = np.minimum(np.minimum(_ROW, SIDE - 1 - _ROW), np.minimum(_COLUMN, SIDE - 
 # has a field for each, which is 1 if the cell is on it, so that one sum counts them all.
 FIELD = 6  # bits
 _LENGTH = np.arange(SHORTEST, SHORTEST + KINDS)[:, None]
-LATTICES = sum(
-    1 << FIELD * (2 * ((_ROW + lean * _COLUMN) % _LENGTH) + (lean < 0)) for lean in (1, -1)
-)
+_RISING, _FALLING = (_ROW + _COLUMN) % _LENGTH, (_ROW - _COLUMN) % _LENGTH
+LATTICES = 1 << FIELD * 2 * _RISING | 1 << FIELD * (2 * _FALLING + 1)
 
 # DISTANCE[shot, cell] is the square of the distance between them.
 DISTANCE = ((_ROW[:CELLS, None] - _ROW) ** 2 + (_COLUMN[:CELLS, None] - _COLUMN) ** 2).astype("u1")
@@ -89,6 +88,7 @@ def _begin(params: Record, notes: Record) -> None:
 def _explore(params: Record, notes: Record, shot: int) -> None:
     side, corner = np.float32(params.explore_side), np.float32(params.explore_corner)
     jump, knight = np.float32(params.explore_jump), np.float32(params.explore_knight)
+    # Squares of 1, 2, 4 and 5, told apart by selects so that the loop is vectorised.
     for cell in range(PADDED):
         square = DISTANCE[shot, cell]
         near = side if square == 1 else corner
@@ -115,7 +115,7 @@ def _shortest_lattice(chart: Record, kind: int) -> int:
 @kernel
 def _shares(params: Record, chart: Record, scale: float) -> Record:
     """By kind, what one placement adds to the appeal of its cells."""
-    scale *= 5 / (params.length_2 + 2 * params.length_3 + params.length_4 + 1)
+    scale *= SHIPS / (params.length_2 + 2 * params.length_3 + params.length_4 + 1)
     ships, room = chart.afloat, chart.room
     return (
         np.float32(scale * params.length_2 * ships[0] / (room[0] + NO_ROOM)),

@@ -1,7 +1,7 @@
 """The styles of the three strongest players in the original tournament (rymo4/gunslinger).
 
-The priorities are theirs. Slips that only cost them shots, such as never aiming at number 0 or
-aiming at the dead, are not kept. None of them shoots first.
+The priorities are theirs. Slips with indices, such as g7's never aiming at number 0, are not kept.
+None of them shoots first.
 """
 
 import numpy as np

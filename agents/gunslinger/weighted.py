@@ -10,12 +10,12 @@ from bottune.core.arrays import Floats, Record
 from bottune.core.kernel import kernel
 from bottune.core.parameters import Real
 from bottune.core.space import Space
-from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, has
+from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, QUIET_ROUNDS, has
 from bottune.games.machine import count, lowest, overlay, wide
 
 
 def _weight(start: float) -> Real:
-    return Real(start, low=-30, high=30)
+    return Real(start, low=-50, high=50)
 
 
 SPACE = Space(
@@ -33,9 +33,14 @@ SPACE = Space(
     enemies_attacker=_weight(0),  # it shot at a living enemy last round
     my_target=_weight(0),  # I shot at it last round
     exposed=_weight(0),  # someone who is likely to shoot again shot at it last round
-    exposed_enemy=_weight(0),  # the same or `retaliation`, for an enemy
+    exposed_enemy=_weight(0),  # the same, for an enemy
+    retaliation_enemy=_weight(0),  # `retaliation`, for an enemy
+    bully=_weight(0),  # its last target is alive, and had held fire
     threshold=_weight(0),  # the score to beat
-    patience=Real(5, low=-30, high=60),  # added to it until I or a friend have been shot at
+    patience=_weight(5),  # added to it until I or a friend have been shot at,
+    under_fire=_weight(0),  # if I took a bullet last round,
+    mourning=_weight(0),  # by the share of my friends who are dead,
+    lull=_weight(0),  # and by the share of the ten quiet rounds that has passed
 )
 PARAMS = SPACE.dtype
 
@@ -109,7 +114,7 @@ def _reputation(view: Record, suspect: Record, player: int) -> tuple[float, floa
 @kernel
 def _badness(view: Record, params: Record, suspect: Record, player: int, exposed: int) -> float:
     friend, enemy = has(view.friends, player), has(view.enemies, player)
-    aim = has(view.fired, player) << (suspect.last_target & 31) & view.alive
+    aim = has(view.fired, player) << max(0, suspect.last_target) & view.alive
     enemies, allies = _reputation(view, suspect, player)
     return (
         params.friend * friend
@@ -126,7 +131,20 @@ def _badness(view: Record, params: Record, suspect: Record, player: int, exposed
         + params.enemies_attacker * count(aim & view.enemies)
         + params.my_target * (view.shots[view.me] == player)
         + params.exposed * has(exposed, player)
-        + params.exposed_enemy * (enemy & (has(exposed, player) | count(aim)))
+        + params.exposed_enemy * (enemy & has(exposed, player))
+        + params.retaliation_enemy * (enemy & count(aim))
+        + params.bully * count(aim & ~view.fired)
+    )
+
+
+@kernel
+def _threshold(view: Record, params: Record, notes: Record) -> float:
+    return (
+        params.threshold
+        + params.patience * (1 - notes.provoked)
+        + params.under_fire * notes.of[view.me].bullets
+        + params.mourning * count(view.friends & ~view.alive) / max(1, count(view.friends))
+        + params.lull * view.quiet / QUIET_ROUNDS
     )
 
 
@@ -136,7 +154,7 @@ def weighted(view: Record, weights: Floats) -> int:
     if view.round == 0:
         _forget(view, notes)
     exposed = _observe(view, notes)
-    target, worst = HOLD_FIRE, params.threshold + (0.0 if notes.provoked else params.patience)
+    target, worst = HOLD_FIRE, _threshold(view, params, notes)
     others = view.alive & ~(1 << view.me)
     while others:
         player = lowest(others)

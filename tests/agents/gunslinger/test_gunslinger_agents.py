@@ -1,0 +1,134 @@
+import gzip
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bottune.agents.gunslinger import weighted
+from bottune.agents.gunslinger.pool import STYLES, style_in
+from bottune.agents.gunslinger.roster import AGENTS
+from bottune.games.gunslinger import match, recording, rules, view
+from bottune.games.gunslinger.match import Setting, Team
+
+RECORDED = Path(__file__).parents[2] / "games/gunslinger/recorded/games.jsonl.gz"
+GAMES = [json.loads(line) for line in gzip.decompress(RECORDED.read_bytes()).splitlines()]
+SHIPPED = AGENTS["weighted"].tuned(Setting()._asdict())
+
+
+def team(name, games=1, params=None):
+    agent = AGENTS[name]
+    return Team(agent.policy, agent.space.pack(params or {})[None], np.zeros(games, int))
+
+
+def scores(home, away, games, params=None, setting=(9, 2, 2)):
+    teams = team(home, games, params), team(away, games)
+    return match.play(Setting(*setting), *teams, np.arange(games))["scores"]
+
+
+@pytest.mark.parametrize(
+    ("name", "means"),
+    [
+        ("dumb", (2.267, 4.468, 3.080)),
+        ("enemy-first", (2.611, 4.731, 3.453)),
+        ("published", (2.295, 4.451, 2.965)),
+    ],
+)
+def test_scores_among_dumb_players_are_the_original_engines(name, means):
+    for setting, mean in zip(((9, 2, 2), (9, 2, 5), (9, 4, 2)), means, strict=True):
+        assert scores(name, "dumb", 60_000, setting=setting)[:, 0].mean() == pytest.approx(
+            mean, abs=0.025
+        )
+
+
+def choices(name, game, seat):
+    """Yield a recorded player's shot in each round, and all that ours fires on some numbering.
+
+    The recordings do not hold the private numberings, which decide ties. Each seat is named 0 once.
+    """
+    state, players = recording.opening(game), game["n"]
+    sights, numberings = np.zeros(players, view.VIEW), np.zeros(players, view.NUMBERING)
+    for first, (sight, numbering) in enumerate(zip(sights, numberings, strict=True)):
+        numbering["seat_of"][:players] = np.roll(np.arange(players), -first)
+        numbering["name_of"][:players] = np.roll(np.arange(players), first)
+        sight["rng"]["state"] = first
+        view.introduce(sight, numbering, state, seat)
+    for played in game["rounds"]:
+        if not state["alive"] >> seat & 1:
+            return
+        ours = set()
+        for sight, numbering in zip(sights, numberings, strict=True):
+            view.tell(sight, numbering, state)
+            target = AGENTS[name].policy(sight, np.zeros(0))
+            ours.add(-1 if target < 0 else numbering["seat_of"][target])
+        yield played["shots"][seat], ours
+        state["aimed"][:players] = played["aimed"]
+        rules.resolve(state)
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "share"),
+    [
+        ("published", "g1", 1),
+        ("short-memory", "g7", 0.8),
+        ("grudge", "g5", 0.8),
+        ("ladder", "g2", 1),
+    ],
+)
+def test_agents_fire_the_shots_that_their_originals_did(name, label, share):
+    # g7 and g5 also lose shots to slips with indices, which their styles leave out.
+    moves = [
+        theirs in ours
+        for game in GAMES
+        for seat in np.flatnonzero(np.array(game["players"]) == label)
+        for theirs, ours in choices(name, game, seat)
+        if {theirs} | ours != {-1}
+    ]
+    assert len(moves) > 100
+    assert np.mean(moves) >= share
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_agents_aim_only_at_other_living_players(name):
+    rng, shots = np.random.default_rng(0), 0
+    for seed in range(150):
+        params = {key: rng.uniform(p.low, p.high) for key, p in AGENTS[name].space.items()}
+        teams = team(name, params=params), team("dumb")
+        log = match.record(Setting(10, 4, 4, spread=10), *teams, seed)
+        alive = (1 << log[0]["players"]) - 1
+        for state in log:
+            if alive & 1 and state["aimed"][0] != rules.HOLD_FIRE:
+                assert state["aimed"][0] in recording.members(alive & ~1)
+                shots += 1
+            alive = state["alive"]
+    assert shots > 50
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_game_does_not_depend_on_the_one_before(name):
+    setting, seeds = Setting(10, 4, 4, spread=10), np.arange(500)
+    forwards = match.play(setting, team(name, 500), team("pool", 500), seeds)
+    backwards = match.play(setting, team(name, 500), team("pool", 500), seeds[::-1])
+    assert (forwards == backwards[::-1]).all()
+
+
+@pytest.mark.parametrize("name", weighted.SPACE)
+def test_every_weight_changes_play(name):
+    low, high = (scores("weighted", "dumb", 200, {name: value}) for value in (-40, 40))
+    assert (low != high).any()
+
+
+def test_the_pool_seats_its_line_up_and_needs_its_aggressor():
+    assert sorted(map(style_in, range(1, 9))) == sorted(
+        [*STYLES, "short-memory", "grudge", "ladder"]
+    )
+    assert (scores("ladder", "grudge", 100)[:, :9] == 3).all()
+    assert (scores("ladder", "pool", 100)[:, :9] != 3).any()
+
+
+def test_the_shipped_weights_outscore_every_style_in_the_pool():
+    table = scores("weighted", "pool", 40_000, SHIPPED)
+    for style in STYLES:
+        seats = [seat for seat in range(1, 9) if style_in(seat) == style]
+        lead = table[:, 0] - table[:, seats].mean(axis=1)
+        assert lead.mean() > 1.96 * lead.std() / len(lead) ** 0.5
