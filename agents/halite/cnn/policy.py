@@ -5,16 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from bottune.agents.halite.bids import BIDS, NEVER, award_squares
-from bottune.agents.halite.cnn.space import MAX_RADIUS, PARAMS, SPACE
-from bottune.agents.halite.cnn.spending import NO_SHIP, choose_builder, wants_ship
+from bottune.agents.halite.cnn.space import PARAMS, SPACE
+from bottune.agents.halite.cnn.spending import plan_spending
 from bottune.agents.halite.cnn.values import (
     FIELD,
     MARGIN,
     SCALE,
-    convolve_halite,
-    convolve_ships,
+    convolve,
     iterate_values,
-    load_taps,
     reward_of_staying,
 )
 from bottune.agents.halite.grid import Bytes, claim, distance_home, mark_threats
@@ -31,18 +29,15 @@ from bottune.agents.halite.vicinity import AREAS
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
 from bottune.games.halite.view import (
-    CONVERT,
     EAST,
     HOLD,
     MAX_CELLS,
     MAX_SHIP_IDS,
     MOVES,
     NORTH,
-    SHIP_COST,
     SOUTH,
     STAY,
     WEST,
-    conversion_cost,
     extraction,
     lean,
     policy,
@@ -60,7 +55,6 @@ MIND = np.dtype(
         ("areas", AREAS),
         ("threatened", "u1", MAX_CELLS),
         ("errand", "u1", MAX_SHIP_IDS),
-        ("level", "f8"),
         ("recall_slack", "f8"),
         ("search_expires", "i8"),
         ("structures_searched", "i8"),
@@ -71,16 +65,24 @@ MIND_BYTES = MIND.itemsize
 
 
 @lean
+def refresh_routes(mind: Record, view: Record, seat: int, params: Record) -> None:
+    """Start a new search once the last has grown old or misses a new dropoff."""
+    mark_threats(view, seat, mind.threatened)
+    structures = view.fleets[seat].structures
+    if view.turn >= mind.search_expires or structures > mind.structures_searched:
+        begin_search(mind.routes, view, seat)
+        mind.search_expires, mind.structures_searched = view.turn + params.path_lifetime, structures
+
+
+@lean
 def assign_errands(mind: Record, view: Record, seat: int, params: Record) -> None:
     """Send home the ships that are loaded or out of time, and find their ways."""
     fleet, turns_left = view.fleets[seat], view.turns - view.turn + 1
     enough = params.return_cargo + params.return_drift * (view.turn / view.turns - 0.5)
     enough = min(enough, params.full_cargo)
+    mind.recall_slack = params.recall_margin + params.recall_queue * fleet.ships / fleet.structures
     closing = turns_left <= view.size + mind.recall_slack
-    if view.turn >= mind.search_expires or fleet.structures > mind.structures_searched:
-        begin_search(mind.routes, view, seat)
-        mind.search_expires = view.turn + params.path_lifetime
-        mind.structures_searched = fleet.structures
+    refresh_routes(mind, view, seat, params)
     for ship in range(fleet.ships):
         cell, ship_id = fleet.cell[ship], fleet.id[ship]
         if view.structure_owner[cell] == seat:
@@ -103,7 +105,7 @@ def assign_errands(mind: Record, view: Record, seat: int, params: Record) -> Non
 @lean
 def bid_to_mine(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
     heights, cell = mind.bids.height[ship], fleet.cell[ship]
-    per_unit = 1.0 / (SCALE * mind.level)
+    per_unit = 1.0 / (SCALE * mind.field.level)
     underfoot = reward_of_staying(mind.field, cell, fleet.cargo[ship], params)
     heights[STAY] = underfoot * params.stay_factor * per_unit * (view.halite[cell] > 0)
     for move in range(1, MOVES):
@@ -118,7 +120,7 @@ def bid_to_return(mind: Record, view: Record, fleet: Record, ship: int, params: 
         extra = min(cost[view.step[cell, move]], cost[cell] + DETOUR) - least
         heights[move] = params.bid_returning - params.turn_worth * extra * (1.0 / TURN)
     gain = min(extraction(view.halite[cell]), HOLD - fleet.cargo[ship])
-    heights[STAY] += params.top_up * gain / mind.level
+    heights[STAY] += params.top_up * gain / mind.field.level
 
 
 @lean
@@ -136,6 +138,7 @@ def bid_to_recall(mind: Record, view: Record, fleet: Record, ship: int, params: 
 
 @lean
 def fear_enemies(mind: Record, view: Record, seat: int, ship: int, params: Record) -> None:
+    """Never ram, except on our own structures, and shun the squares that an enemy can reach."""
     fleet, heights = view.fleets[seat], mind.bids.height[ship]
     cell = fleet.cell[ship]
     fear = params.fear + params.fear_cargo * fleet.cargo[ship] * (1.0 / HOLD)
@@ -143,20 +146,33 @@ def fear_enemies(mind: Record, view: Record, seat: int, ship: int, params: Recor
     for move in range(1, MOVES):
         square = view.step[cell, move]
         occupied = (view.ship_owner[square] >= 0) & (view.ship_owner[square] != seat)
-        heights[move] -= (
-            fear * (params.fear_occupied if occupied else 1.0) * mind.threatened[square]
-        )
+        heights[move] -= (np.inf if occupied else fear) if mind.threatened[square] else 0.0
+
+
+@lean
+def make_way(
+    mind: Record, view: Record, seat: int, ship: int, params: Record, spawning: bool
+) -> None:
+    """A miner holds on to a good cell, but clears structures and leaves room for a new ship."""
+    fleet, heights = view.fleets[seat], mind.bids.height[ship]
+    cell = fleet.cell[ship]
+    best_elsewhere = max(heights[NORTH], heights[EAST], heights[SOUTH], heights[WEST])
+    heights[STAY] += params.bid_staying * (heights[STAY] >= best_elsewhere)
+    if view.structure_owner[cell] == seat:
+        heights[STAY] = NEVER
+        for move in range(1, MOVES):
+            heights[move] += LEAVING_BID
+    elif spawning:
+        for move in range(1, MOVES):
+            if view.step[cell, move] == fleet.structure_cell[0]:
+                heights[move] = NEVER
 
 
 @lean
 def place_bids(mind: Record, view: Record, seat: int, params: Record, spawning: bool) -> None:
     fleet = view.fleets[seat]
     for ship in range(fleet.ships):
-        cell, errand, heights = (
-            fleet.cell[ship],
-            mind.errand[fleet.id[ship]],
-            mind.bids.height[ship],
-        )
+        errand = mind.errand[fleet.id[ship]]
         if errand == MINE:
             bid_to_mine(mind, view, fleet, ship, params)
         elif errand == RETURN:
@@ -164,47 +180,28 @@ def place_bids(mind: Record, view: Record, seat: int, params: Record, spawning: 
         else:
             bid_to_recall(mind, view, fleet, ship, params)
         fear_enemies(mind, view, seat, ship, params)
-        if errand != MINE:
-            continue
-        best_elsewhere = max(heights[NORTH], heights[EAST], heights[SOUTH], heights[WEST])
-        heights[STAY] += params.bid_staying * (heights[STAY] >= best_elsewhere)
-        if view.structure_owner[cell] == seat:
-            heights[STAY] = NEVER
-            for move in range(1, MOVES):
-                heights[move] += LEAVING_BID
-        elif spawning:
-            for move in range(1, MOVES):
-                if view.step[cell, move] == fleet.structure_cell[0]:
-                    heights[move] = NEVER
+        if errand == MINE:
+            make_way(mind, view, seat, ship, params, spawning)
+
+
+@lean
+def give_orders(
+    mind: Record, view: Record, seat: int, params: Record, spawning: bool, orders: Record
+) -> None:
+    place_bids(mind, view, seat, params, spawning)
+    pile_up = view.turns - view.turn <= mind.recall_slack
+    orders.spawn = award_squares(mind.bids, view, seat, orders, pile_up) and spawning
 
 
 @policy
 def think(view: Record, seat: int, weights: Floats, memory: Bytes, orders: Record) -> None:
     params = weights.view(PARAMS)[0]
     mind = claim(view, memory, MIND_BYTES).view(MIND)[0]
-    fleet = view.fleets[seat]
-    mind.level = view.halite_left / view.cells + params.level_floor
-    mind.recall_slack = params.recall_margin + params.recall_queue * fleet.ships / fleet.structures
-
-    budget = fleet.bank
-    builder = choose_builder(mind.areas, view, fleet, params)
-    if builder != NO_SHIP:  # until the bank can pay, this stops spawning, and so saves up
-        budget -= conversion_cost(fleet.cargo[builder], view.halite[fleet.cell[builder]])
-        if budget >= 0:
-            orders.move[builder] = CONVERT
-    spawning = budget >= SHIP_COST and wants_ship(view, seat, params)
-
-    radius = MAX_RADIUS if params.kernel_size else 1  # a choice arrives as its index
-    load_taps(mind.field, weights, radius, mind.level)
-    convolve_halite(mind.field, view, radius)
-    convolve_ships(mind.field, view, seat, params, radius)
+    spawning = plan_spending(mind.areas, view, seat, params, orders)
+    convolve(mind.field, view, seat, weights)
     iterate_values(mind.field, view, int(params.horizon), params.discount)
-    mark_threats(view, seat, mind.threatened)
     assign_errands(mind, view, seat, params)
-    place_bids(mind, view, seat, params, spawning)
-
-    pile_up = view.turns - view.turn + 1 <= mind.recall_slack + 1
-    orders.spawn = award_squares(mind.bids, view, seat, orders, pile_up) and spawning
+    give_orders(mind, view, seat, params, spawning, orders)
 
 
 CNN = Agent("cnn", think, SPACE, shipped=Path(__file__).parent.parent / "weights" / "cnn.json")

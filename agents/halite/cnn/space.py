@@ -22,14 +22,14 @@ def tap_name(channel: str, a: int, b: int) -> str:
 
 
 _KERNEL = {
-    "halite_centre": Real(1.0, 0.3, 5.0, log=True),
-    "halite_edge": Real(0.0, -0.4, 0.6),
-    "halite_corner": Real(0.0, -0.4, 0.6),
-    "own_centre": Real(-1.0, -10.0, 1.0),
+    "halite_centre": Real(1.0, 0.3, 3.0, frozen=True),  # sets the scale of all other worths
+    "halite_edge": Real(0.0, -0.3, 0.3),
+    "halite_corner": Real(0.0, -0.3, 0.3),
+    "own_centre": Real(-1.0, -6.0, 1.0),
     "own_edge": Real(-0.2, -1.0, 0.5),
     "own_corner": Real(-0.1, -1.0, 0.5),
-    "enemy_centre": Real(-1.0, -6.0, 1.0),
-    "enemy_edge": Real(0.0, -1.0, 1.0),
+    "enemy_centre": Real(-1.0, -4.0, 2.0),
+    "enemy_edge": Real(0.0, -1.5, 1.0),
     "enemy_corner": Real(0.0, -1.0, 1.0),
 }
 _OUTER_KERNEL = {
@@ -40,24 +40,23 @@ _OUTER_KERNEL = {
 _REST = Space(
     # Mining
     own_cargo=Real(0.0, -1.5, 3.0),  # a ship's input is 1, plus this much for a full hold
-    enemy_cargo=Real(0.0, -2.0, 2.0),
-    level_floor=Real(20, 1, 200, log=True),
+    enemy_cargo=Real(0.0, -4.0, 2.0),
+    level_floor=Real(20, 0.5, 200, log=True),
     discount=Real(0.95, 0.6, 0.99),
     horizon=Integer(15, 1, MAX_HORIZON, frozen=True),  # of value iteration, along each axis
     stay_factor=Real(2.0, 0.7, 5.0, log=True),  # halite underfoot against halite elsewhere
     # Avoiding enemies, in levels
-    fear=Real(0.5, 0.0, 4.0),  # of a square that an enemy can reach
-    fear_cargo=Real(2.0, 0.0, 12.0),  # added for a full hold
-    fear_occupied=Real(2.0, 0.5, 8.0, log=True),  # factor where the enemy stands now
+    fear=Real(0.5, 0.0, 2.0),  # of a square that an enemy can reach
+    fear_cargo=Real(2.0, 0.0, 8.0),  # added for a full hold
     fear_staying=Real(0.5, 0.0, 1.5),  # factor for the ship's own square
     # Returning
     return_cargo=Real(750, 200, 1000),  # net of what the way home burns
-    return_drift=Real(0, -500, 500),  # change in that from the first turn to the last
-    full_cargo=Real(980, 800, 1000),  # return whatever it burns
+    return_drift=Real(0, -400, 800),  # change in that from the first turn to the last
+    full_cargo=Real(980, 700, 1000),  # return whatever it burns
     path_burn=Real(0.05, 0.002, 0.3, log=True),  # turns that one halite burned is worth
     path_threat=Real(2.0, 0.0, 8.0),  # turns that a threatened square is worth
     path_lifetime=Integer(4, 1, 16, frozen=True),  # turns that a search is kept and extended
-    turn_worth=Real(1.0, 0.2, 5.0, log=True),  # levels that a turn on the way home is worth
+    turn_worth=Real(1.0, 0.1, 5.0, log=True),  # levels that a turn on the way home is worth
     top_up=Real(1.0, 0.0, 12.0),  # wish to mine on the way, per level gained
     recall_margin=Real(5.0, 0.0, 15.0),  # turns to spare at the end
     recall_queue=Real(0.2, 0.0, 0.5),  # further turns for each ship per structure
@@ -66,16 +65,16 @@ _REST = Space(
     bid_returning=Real(10.0, 0.0, 20.0),
     bid_staying=Real(2.0, 0.0, 15.0),
     # Dropoffs
-    dropoff_halite=Real(300, 50, 800),  # per cell of the vicinity
-    dropoff_radius=Integer(4, 2, 8),
+    dropoff_halite=Real(300, 50, 1000),  # per cell of the vicinity
+    dropoff_radius=Integer(4, 1, 8),
     dropoff_cargo=Real(4.0, 0.0, 10.0),  # how many times friends' cargo counts
     dropoff_ships=Real(12.0, 4.0, 30.0),  # per structure already built
     dropoff_distance=Real(12.0, 5.0, 25.0),
     dropoff_turns_left=Real(120, 30, 300),
     # Spawning with two players
-    mirror_lead=Real(0.0, -5.0, 15.0),  # spawn until further ahead than this
+    mirror_lead=Real(0.0, -5.0, 20.0),  # spawn until further ahead than this
     mirror_dropoff=Real(1.0, 0.0, 4.0),  # ships that a dropoff counts as
-    mirror_min_ships=Real(10.0, 0.0, 60.0),  # against a rival that builds few
+    mirror_min_ships=Real(10.0, 0.0, 80.0),  # against a rival that builds few
     mirror_turns_left=Real(200, 50, 350),
     mirror_halite=Real(1000, 200, 5000, log=True),  # stop below this much on the map per ship
     # Spawning with four: spawn while the weighted sum of features, each 0 to 1, is positive
@@ -88,3 +87,8 @@ _REST = Space(
 )
 SPACE = Space({**_KERNEL, **_REST, "kernel_size": Choice(3, (3, 9), frozen=True), **_OUTER_KERNEL})
 PARAMS = SPACE.dtype
+
+
+def unused(players: int) -> list[str]:
+    """The parameters of the spawning rule that this many players never consult."""
+    return [name for name in SPACE if name.startswith("spawn_" if players == 2 else "mirror_")]

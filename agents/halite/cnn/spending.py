@@ -3,7 +3,7 @@
 from bottune.agents.halite.grid import distance_home
 from bottune.agents.halite.vicinity import sum_around, tabulate
 from bottune.core.arrays import Record
-from bottune.games.halite.view import NOBODY, lean
+from bottune.games.halite.view import CONVERT, NOBODY, SHIP_COST, conversion_cost, lean
 
 NO_SHIP = -1
 
@@ -78,3 +78,16 @@ def wants_ship(view: Record, seat: int, params: Record) -> bool:
     if view.players == 2:
         return mirror_wants_ship(view, seat, params)
     return classifier_wants_ship(view, seat, params)
+
+
+@lean
+def plan_spending(areas: Record, view: Record, seat: int, params: Record, orders: Record) -> bool:
+    """Order a conversion if one is due, and return whether to spawn as well."""
+    fleet = view.fleets[seat]
+    budget = fleet.bank
+    builder = choose_builder(areas, view, fleet, params)
+    if builder != NO_SHIP:  # until the bank can pay, this stops spawning, and so saves up
+        budget -= conversion_cost(fleet.cargo[builder], view.halite[fleet.cell[builder]])
+        if budget >= 0:
+            orders.move[builder] = CONVERT
+    return budget >= SHIP_COST and wants_ship(view, seat, params)

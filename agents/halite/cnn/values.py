@@ -7,7 +7,14 @@ far side of the torus. Every pass is then one plain loop, which the compiler vec
 import numpy as np
 from numpy.typing import NDArray
 
-from bottune.agents.halite.cnn.space import CHANNELS, MAX_HORIZON, MAX_RADIUS, SPACE, tap_name
+from bottune.agents.halite.cnn.space import (
+    CHANNELS,
+    MAX_HORIZON,
+    MAX_RADIUS,
+    PARAMS,
+    SPACE,
+    tap_name,
+)
 from bottune.core.arrays import Floats, Record
 from bottune.core.kernel import kernel
 from bottune.games.halite.view import HOLD, MAX_CELLS, MAX_SIZE, lean, wrap
@@ -35,6 +42,7 @@ FIELD = np.dtype(
         ("spare", "u2", MARGIN + MAX_CELLS + MARGIN),
         ("reward", "i4", MAX_CELLS),
         ("taps", "i4", TAP_AT.shape),  # the kernel in fixed point
+        ("level", "f8"),  # the halite that counts as one unit of worth
     ],
     align=True,
 )
@@ -66,9 +74,9 @@ def sideways(grid: Grid, cell: int, x: int, size: int, reach: int) -> tuple[int,
 
 
 @lean
-def load_taps(field: Record, weights: Floats, radius: int, level: float) -> None:
+def load_taps(field: Record, weights: Floats, radius: int) -> None:
     for channel in range(len(CHANNELS)):
-        unit = (SCALE << FRACTION) * (1.0 if channel == HALITE else level)
+        unit = (SCALE << FRACTION) * (1.0 if channel == HALITE else field.level)
         for dy in range(radius + 1):
             for dx in range(radius + 1):
                 field.taps[channel, dy, dx] = weights[TAP_AT[channel, dy, dx]] * unit
@@ -128,6 +136,17 @@ def convolve_ships(field: Record, view: Record, seat: int, params: Record, radiu
                 stamp(field, view, fleet.cell[ship], channel, amount, 1)
             else:
                 stamp(field, view, fleet.cell[ship], channel, amount, MAX_RADIUS)
+
+
+@lean
+def convolve(field: Record, view: Record, seat: int, weights: Floats) -> None:
+    """Fill in `field.reward` from the three channels."""
+    params = weights.view(PARAMS)[0]
+    radius = MAX_RADIUS if params.kernel_size else 1  # a choice arrives as its index
+    field.level = view.halite_left / view.cells + params.level_floor
+    load_taps(field, weights, radius)
+    convolve_halite(field, view, radius)
+    convolve_ships(field, view, seat, params, radius)
 
 
 @lean

@@ -2,10 +2,13 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bottune.agents.halite import bot
+from bottune.agents.halite.cnn.policy import CNN
+from bottune.agents.halite.cnn.space import unused
 from bottune.agents.halite.roster import AGENTS
 from bottune.core.agent import Agent
 from bottune.core.arrays import Ints
@@ -13,7 +16,8 @@ from bottune.core.errors import InputError
 from bottune.core.parameters import Choice
 from bottune.core.space import Params, Space
 from bottune.core.weights import WeightFile
-from bottune.experiments.games.game import Exhibition, Game, Played, Side
+from bottune.experiments.games.game import Exhibition, Game, Played, Player, Side
+from bottune.experiments.games.halite.picture import draw_cnn
 from bottune.experiments.games.halite.story import tell
 from bottune.games.halite.maps import SEED_LIMIT
 from bottune.games.halite.match import Match, play_games
@@ -22,6 +26,9 @@ from bottune.games.halite.rules import RULES_VERSION
 from bottune.games.halite.verify import verify_file
 from bottune.games.halite.view import PLAYER_COUNTS, SIZES
 from bottune.optimize import Results
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Halite(Game):
@@ -33,11 +40,14 @@ class Halite(Game):
     agents = AGENTS
     extras = frozenset({"replay"})
 
+    def unused(self, options: Params, agent: Agent) -> list[str]:
+        return unused(options["players"]) if agent.name == CNN.name else []
+
     def seats(self, options: Params) -> int:
         return options["players"]
 
     def batch_size(self, options: Params, agent: Agent) -> int:
-        return max(2, 24 * 32**2 // (options["size"] ** 2 * options["players"]))
+        return max(2, 32 * 32**2 // (options["size"] ** 2 * options["players"]))
 
     def play(
         self, options: Params, home: Side, away: Side | None, seeds: Ints, seats: Ints
@@ -72,6 +82,11 @@ class Halite(Game):
 
     def bot_module(self, agent: Agent) -> str:
         return bot.__name__
+
+    def draw(self, figure: "Figure", options: Params, start: Player, tuned: Player) -> str | None:
+        if tuned.agent.name != CNN.name:
+            return None
+        return draw_cnn(figure, options["players"], start.params, tuned.params)
 
 
 GAME = Halite()
