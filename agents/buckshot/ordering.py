@@ -1,50 +1,45 @@
-"""Which action to try first. The sooner the best one comes, the more can be pruned."""
+"""What to search first. The sooner the best action or its refutation comes, the more is pruned."""
 
 import numpy as np
 
+from bottune.agents.buckshot.score import score
 from bottune.core.arrays import Record
 from bottune.core.kernel import kernel
-from bottune.games.buckshot.position import INVERTED, SAWED, known_chamber, lowest, turn
-from bottune.games.buckshot.terms import ACTIONS
+from bottune.games.buckshot.position import lowest, turn
+from bottune.games.buckshot.terms import ACTIONS, STEAL, action_name
 
-SITUATIONS = 2 * 3 * 2 * 2
-MEMORY = 1 / 16  # the weight of the latest result
+# By what the side to move knows of the chamber: BLANK, LIVE, UNKNOWN. An order that stays fixed
+# leads back to the same positions, and so does better than one learnt during the search.
+PREFERENCES = (
+    "shoot_self inverter cigarettes handcuffs beer phone saw medicine shoot_dealer glass",
+    "saw handcuffs cigarettes shoot_dealer phone beer inverter medicine shoot_self glass",
+    "handcuffs glass cigarettes phone beer saw inverter shoot_dealer medicine shoot_self",
+)
 
-# By situation and action: how often it was the best of late, when it was tried.
-HISTORY = np.dtype([("merit", "f4", (SITUATIONS, ACTIONS))], align=True)
+
+def _rank(preference: str, action: int) -> int:
+    """Stealing an item comes a little after using one's own."""
+    place = preference.split().index(action_name(action).removeprefix("adrenaline:"))
+    return 2 * place + 3 * (action // STEAL == 1)
+
+
+_RANKS = np.array([[_rank(each, action) for action in range(ACTIONS)] for each in PREFERENCES])
 
 
 @kernel
-def forget(history: Record) -> None:
-    history.merit[:] = 0.5
-
-
-@kernel
-def situation_of(position: int) -> int:
-    side = turn(position)
-    gun = 2 * ((position & SAWED) != 0) + ((position & INVERTED) != 0)
-    return (3 * side + known_chamber(position, side)) * 4 + gun
-
-
-@kernel
-def most_promising(history: Record, situation: int, options: int, hint: int) -> int:
-    """The hint from an earlier search of the position, or else the option with most merit."""
+def most_promising(chamber: int, options: int, hint: int) -> int:
+    """The best action of an earlier search of the position, or else the preferred option."""
     if options >> hint & 1:
         return hint
     best = lowest(options)
-    options &= options - 1
-    while options:
-        action = lowest(options)
-        if history.merit[situation, action] > history.merit[situation, best]:
-            best = action
-        options &= options - 1
+    while options := options & (options - 1):
+        if _RANKS[chamber, lowest(options)] < _RANKS[chamber, best]:
+            best = lowest(options)
     return best
 
 
 @kernel
-def learn(history: Record, situation: int, tried: int, best: int) -> None:
-    while tried:
-        action = lowest(tried)
-        merit = history.merit[situation, action]
-        history.merit[situation, action] = merit + MEMORY * ((action == best) - merit)
-        tried &= tried - 1
+def is_unluckier(scorer: Record, position: int, one: int, other: int) -> bool:
+    """Whether outcome `one` looks worse than `other` for the side that moves in `position`."""
+    lead = score(scorer, one) - score(scorer, other)
+    return lead < 0 if turn(position) == scorer.side else lead > 0

@@ -36,7 +36,7 @@ def oldest(load: Record, position: int, side: int, items: int) -> int:
     slots = hand(position, side)
     while not items >> load.items[side, lowest(slots)] & 1:
         slots &= slots - 1
-    return int(load.items[side, lowest(slots)])
+    return load.items[side, lowest(slots)]
 
 
 @kernel

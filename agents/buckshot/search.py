@@ -6,14 +6,14 @@ strictly between `alpha` and `beta` is exact, and any other is a bound on that s
 
 import numpy as np
 
-from bottune.agents.buckshot.ordering import HISTORY, forget, learn, most_promising, situation_of
+from bottune.agents.buckshot.ordering import is_unluckier, most_promising
 from bottune.agents.buckshot.score import SCORER, prepare_scorer, score, score_range
 from bottune.agents.buckshot.script import scripted_options, share
 from bottune.agents.buckshot.transpositions import NO_ACTION, Table, recall, remember
 from bottune.core.arrays import Floats, Record
 from bottune.core.kernel import kernel
 from bottune.games.buckshot.options import dealer_options, player_options
-from bottune.games.buckshot.position import is_over, lowest, most_actions_left, turn
+from bottune.games.buckshot.position import is_over, known_chamber, lowest, most_actions_left, turn
 from bottune.games.buckshot.rules import after, chance, outcomes
 from bottune.games.buckshot.terms import ACTIONS, MINIMAX, MOST_ACTIONS, MOST_SHELLS, SCRIPTED
 
@@ -37,7 +37,6 @@ SEARCHER = np.dtype(
         ("stop", "i8"),  # set by another thread; what the search then returns is void
         ("nodes", "i8"),
         ("scorer", SCORER),
-        ("history", HISTORY),
         ("branches", BRANCH, ((MOST_ACTIONS + 1) * MOST_BRANCHES,)),  # a row for each depth
     ],
     align=True,
@@ -52,7 +51,6 @@ def prepare(
     searcher.model, searcher.parts = model, parts
     searcher.stamp += 1
     prepare_scorer(searcher.scorer, load, position, weights)
-    forget(searcher.history)
 
 
 @kernel(forceinline=True)
@@ -62,6 +60,13 @@ def options_of(searcher: Record, load: Record, position: int) -> int:
     if searcher.model == SCRIPTED:
         return scripted_options(load, position)
     return dealer_options(load, position)
+
+
+@kernel(forceinline=True)
+def next_action(searcher: Record, position: int, options: int, hint: int) -> int:
+    if not searcher.parts & ORDERING:
+        return lowest(options)
+    return most_promising(known_chamber(position, turn(position)), options, hint)
 
 
 @kernel
@@ -125,13 +130,16 @@ def average(
     and `beta`, however the others turn out (Ballard's Star1, 1983).
     """
     listed, floor, ceiling = branch_out(searcher, load, table, position, actions, depth)
+    row, first = depth * MOST_BRANCHES, searcher.detour
+    if listed == 2 and searcher.parts & ORDERING:
+        one, other = searcher.branches[row].position, searcher.branches[row + 1].position
+        first += is_unluckier(searcher.scorer, position, other, one)
     for step in range(listed):
         if ceiling <= alpha:
             return ceiling
         if floor >= beta:
             return floor
-        index = (step + searcher.detour) % listed if searcher.detour else step
-        branch = searcher.branches[depth * MOST_BRANCHES + index]
+        branch = searcher.branches[row + ((first + step) % listed if first else step)]
         too_low = branch.high - (ceiling - alpha) / branch.odds
         too_high = branch.low + (beta - floor) / branch.odds
         value = search(searcher, load, table, branch.position, depth - 1, too_low, too_high)
@@ -171,15 +179,11 @@ def search(
 
     maximising = turn(position) == searcher.scorer.side
     at_random = picks_at_random(searcher, position)
-    options = left = options_of(searcher, load, position)
-    ordering = searcher.parts & ORDERING and not at_random and options & (options - 1)
-    situation = situation_of(position) if ordering else 0
+    left = options_of(searcher, load, position)
     best, chosen = -np.inf if maximising else np.inf, NO_ACTION
     above, below = alpha, beta
     while left:
-        action = lowest(left)
-        if ordering:
-            action = most_promising(searcher.history, situation, left, hint)
+        action = next_action(searcher, position, left, hint)
         actions = left if at_random else 1 << action
         left ^= actions
         value = average(searcher, load, table, position, actions, depth, above, below)
@@ -192,8 +196,6 @@ def search(
                 break
 
     best = min(max(best, low), high)
-    if ordering and (best > alpha if maximising else best < beta):
-        learn(searcher.history, situation, options ^ left, chosen)
     if searcher.parts & TRANSPOSITIONS and depth > 1 and not searcher.stop:
         low, high = best if best > alpha else low, best if best < beta else high
         remember(table, searcher.stamp, position, depth, low, high, chosen)
@@ -203,17 +205,17 @@ def search(
 @kernel(_nrt=False)
 def best_action(searcher: Record, load: Record, table: Table, position: int, depth: int) -> int:
     """The best option of the side to move. Of equals, the lowest numbered."""
-    maximising = turn(position) == searcher.scorer.side
     left = options_of(searcher, load, position)
-    chosen = lowest(left)
-    if left == 1 << chosen:
-        return chosen
-    alpha, beta = -np.inf, np.inf
+    if left & (left - 1) == 0:
+        return lowest(left)
+    maximising = turn(position) == searcher.scorer.side
+    best, chosen = -np.inf if maximising else np.inf, NO_ACTION
     while left:
-        action = lowest(left)
-        left &= left - 1
+        action = next_action(searcher, position, left, NO_ACTION)
+        left ^= 1 << action
+        margin = -TIE if action < chosen else TIE
+        alpha, beta = (best + margin, np.inf) if maximising else (-np.inf, best - margin)
         value = average(searcher, load, table, position, 1 << action, depth, alpha, beta)
         if alpha < value < beta:
-            chosen = action
-            alpha, beta = (value + TIE, beta) if maximising else (alpha, value - TIE)
+            best, chosen = value, action
     return chosen

@@ -79,7 +79,7 @@ def remember(
     one, other = table[first], table[first + 1]
     keep_other = keeping_value(one, stamp, position) <= keeping_value(other, stamp, position)
     entry: Record = one if keep_other else other
-    low_bits, high_bits = np.float64(low).view(np.int64), np.float64(high).view(np.int64)
+    low_bits, high_bits = int(np.float64(low).view(np.int64)), int(np.float64(high).view(np.int64))
     note = stamp << 16 | depth << 8 | action
     entry.low, entry.high, entry.note = low_bits, high_bits, note
     entry.check = seal(position, low_bits, high_bits, note)

@@ -107,7 +107,7 @@ def refill(state: Record, fresh: int, side: int, draws: int) -> int:
     load = state.load
     for slot in range(MOST_ITEMS):
         if hand(state.position, side) >> slot & 1:
-            fresh = give(load, fresh, side, int(load.items[side, slot]))
+            fresh = give(load, fresh, side, load.items[side, slot])
     saws = load.max_lives > FEWEST_LIVES or (load.dealer == SCRIPTED and state.loads > 1)
     for draw in range(min(draws, MOST_ITEMS - count(hand(fresh, side)))):
         item = draw_item(load, fresh, side, saws, luck(state, DRAWS + side, draw))

@@ -22,6 +22,7 @@ from bottune.games.buckshot.terms import (
     GLASS,
     HANDCUFFS,
     INVERTER,
+    KINDS,
     LIVE,
     MEDICINE,
     OWN_ITEMS,
@@ -34,6 +35,7 @@ from bottune.games.buckshot.terms import (
     UNKNOWN,
 )
 
+ALL_KINDS = (1 << KINDS) - 1
 AT_SELF = 1 << SHOOT_SELF
 AT_RIVAL = 1 << SHOOT_RIVAL
 
@@ -41,7 +43,7 @@ AT_RIVAL = 1 << SHOOT_RIVAL
 @kernel
 def held(load: Record, position: int, side: int) -> int:
     """One bit for each kind of item in a side's hand."""
-    return int(load.kinds[side, hand(position, side)])
+    return load.kinds[side, hand(position, side)] & ALL_KINDS
 
 
 @kernel

@@ -40,15 +40,15 @@ LOAD = np.dtype(
     [
         ("max_lives", "i8"),
         ("dealer", "i8"),  # UNIFORM, SCRIPTED or MINIMAX
-        ("items", "i1", (2, MOST_ITEMS)),  # by side and slot, oldest first
-        ("slots", "u1", (2, KINDS)),  # by side and item: the slots that it filled
+        ("items", "i8", (2, MOST_ITEMS)),  # by side and slot, oldest first
+        ("slots", "i8", (2, KINDS)),  # by side and item: the slots that it filled
         ("kinds", "u2", (2, HANDS)),  # by side and hand: one bit for each item in it
     ],
     align=True,
 )
 
-_COUNT = np.array([mask.bit_count() for mask in range(256)], np.int8)
-_LOWEST = np.zeros(37, np.int8)  # powers of two below 2^36 differ modulo 37
+_COUNT = np.array([mask.bit_count() for mask in range(256)])
+_LOWEST = np.zeros(37, np.int64)  # powers of two below 2^36 differ modulo 37
 _LOWEST[[(1 << bit) % 37 for bit in range(36)]] = range(36)
 
 
