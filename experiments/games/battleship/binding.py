@@ -67,7 +67,7 @@ class Battleship(Game):
         axes.set_xlabel("shots")
         axes.set_ylabel("games finished (%)")
         axes.grid(alpha=0.3)
-        axes.legend(loc="upper left")
+        axes.legend(loc="lower right")
         return (
             f"Games finished by each shot, on {DRAWN_GAMES:,} {options['placement']} fleets that"
             " were never tuned on. Further left is better."

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 from bottune.experiments.games.battleship.binding import GAME
 from bottune.experiments.games.game import Exhibition, Player
+from bottune.optimize import Space, tune
 
 OPTIONS = GAME.options.start
 
@@ -37,3 +40,13 @@ def test_the_picture_shows_the_better_player_finishing_sooner():
     assert start[-1] == tuned[-1] == 100
     assert start[96] < 50 <= start[97]
     assert tuned[80] > 50
+
+
+def test_tuning_rediscovers_the_write_ups_miss_limit():
+    def fewer_shots(params, seeds):
+        side = player("hunt", **params).side(len(seeds))
+        return -GAME.play(OPTIONS, side, None, seeds, seeds * 0).scores
+
+    space = Space(miss_limit=replace(GAME.agents["hunt"].space["miss_limit"], start=12))
+    result = tune(fewer_shots, space, games=30_000, seed=1, verdict_games=0)
+    assert result.params["miss_limit"] in (4, 5)
