@@ -40,7 +40,7 @@ def run(arguments: list[str]) -> int:
     except TyperException as error:
         context = getattr(error, "ctx", None)
         command = context.command_path if context else "bottune"
-        return _fail(f"{error.format_message()} See `{command} --help`.", 2)
+        return _fail(f"{error.format_message().rstrip('.')}; see `{command} --help`", 2)
     except InputError as error:
         return _fail(error, 2)
     except Mismatch as error:

@@ -1,5 +1,7 @@
 """`play`, `verify` and `bot`."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -46,7 +48,9 @@ def play(
     params = players.resolve_weights(game, ours, chosen, weights or "tuned")
     home = Player(ours, players.changed(ours.space, params, players.assignments("--param", param)))
     away = players.resolve_rival(game, ours, chosen, against, against_weights)
-    played = game.exhibit(Exhibition(chosen, home, away, seed, replay, watch, interactive, hints))
+    exhibition = Exhibition(chosen, home, away, seed, replay, watch, interactive, hints)
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a dialogue is not JSON
+        played = game.exhibit(exhibition)
     if as_json:
         return options.print_json({"scores": played.scores, "seed": seed, **played.details})
     print(played.story)

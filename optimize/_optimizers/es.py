@@ -18,8 +18,8 @@ class Es(Optimizer):
 
     def _defaults(self) -> dict[str, Parameter]:
         return {
-            "width": positive(self.budget.between(0.13, 0.1, 0.07)),
-            "rate": positive(min(0.05, 0.015 * self.budget.size**-0.2)),
+            "width": positive(self.budget.between(0.1, 0.075, 0.055)),
+            "rate": positive(self.budget.between(0.013, 0.013, 0.008)),
             "momentum": Real(0.5, 0.0, 0.999),
             "memory": Real(0.99, 0.0, 0.9999),
             "averaged": positive(0.5),

@@ -19,10 +19,10 @@ class Ga(Optimizer):
         between = self.budget.between
         return {
             "width": positive(between(0.15, 0.1, 0.1)),
-            "tournament": Integer(round(between(8, 8, 4)), 2, 1000),
+            "tournament": Integer(round(between(6, 5, 3)), 2, 1000),
             "mutated": Real(max(0.2, 1 / self.box.dim), 0.0, 1.0),
             "mutation": positive(between(0.1, 0.1, 0.07)),
-            "averaged": positive(0.4),
+            "averaged": positive(0.5),
         }
 
     def _begin(self) -> None:
@@ -39,7 +39,9 @@ class Ga(Optimizer):
             children = crossed + mutated * self.settings["mutation"] * noise
         self._children = self.box.clip(children)
         self._lots = rng.permutation(self.population)
-        self._draws = rng.random((2, self.population))
+        # Evenly spaced draws select as strongly as free ones, with less genetic drift.
+        slots = rng.permutation(2 * self.population).reshape(2, -1)
+        self._draws = (slots + rng.random()) / slots.size
         return self._children
 
     def _learn(self, fitness: Floats) -> None:

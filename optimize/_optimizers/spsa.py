@@ -23,9 +23,9 @@ class Spsa(Optimizer):
     def _defaults(self) -> dict[str, Parameter]:
         size, dims = self.budget.size, self.box.dim / USUAL_DIM
         # A duel doubles the signal in a pair's lead.
-        gain, loss = (0.005, 0.36) if self.budget.duels else (0.006, 0.22)
+        gain, loss = (0.0045, 0.3) if self.budget.duels else (0.005, 0.16)
         return {
-            "width": positive(min(0.2, 0.11 * size**-0.1)),
+            "width": positive(min(0.2, 0.095 * size**-0.08)),
             "max_width": positive(0.2),
             "gain": positive(gain * dims**-0.25 * size**-0.4, 10.0),
             "width_rate": Real(min(0.1, 0.025 * dims**-0.5 * size**0.15), 0.0, 1.0),
