@@ -9,7 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from bottune.core.errors import InputError
-from bottune.optimize._run import State, read_state
+from bottune.optimize._lock import LOCK
+from bottune.optimize._run import WEIGHTS, State, read_state
 from bottune.optimize._store import FILE
 
 HOME = Path("runs")
@@ -32,12 +33,16 @@ def remember(folder: Path) -> None:
                 file.write(json.dumps(str(folder)) + "\n")
 
 
+def is_run(folder: Path) -> bool:
+    return os.path.isfile(folder / FILE)
+
+
 def known_folders() -> list[Path]:
     """The run last written to comes last."""
     folders = [path.parent for path in HOME.glob(f"*/{FILE}")]
     with contextlib.suppress(OSError, ValueError):
         folders += [Path(json.loads(line)) for line in ELSEWHERE.read_text().splitlines()]
-    found = {folder.resolve(): folder for folder in folders if os.path.isfile(folder / FILE)}
+    found = {folder.resolve(): folder for folder in folders if is_run(folder)}
     return sorted(found.values(), key=lambda folder: (folder / FILE).stat().st_mtime_ns)
 
 
@@ -48,10 +53,17 @@ def find_folder(run: str | Path | None) -> Path:
             return folders[-1]
         raise InputError("there are no runs here yet; begin one with `bottune tune`, or name one")
     path = Path(run)
-    if os.path.isfile(path) and os.path.isfile(path.parent / FILE):
+    if os.path.isfile(path) and is_run(path.parent):
         return path.parent
     return HOME / path if not os.path.exists(path) and os.path.isdir(HOME / path) else path
 
 
 def open_run(run: str | Path | None) -> State:
     return read_state(find_folder(run))
+
+
+def check_outside_runs(output: Path) -> None:
+    """Refuse an output path that would overwrite one of a run's own files."""
+    path = Path(os.path.realpath(output))
+    if path.name in (FILE, f"{FILE}-journal", LOCK, WEIGHTS) and is_run(path.parent):
+        raise InputError(f"{output} is part of a run; choose another place")

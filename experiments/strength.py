@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bottune.optimize._records import Generation
+from bottune.optimize._run import State
 from bottune.optimize._statistics import Z
 
 FEWEST_FOR_A_TREND = 4
+FEWEST_FOR_A_SCATTER = 10  # points that have no error of their own
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,12 @@ class Point:
     strength: float
     error: float
     measured: int  # games behind it
+
+
+def sign(state: State) -> int:
+    """Fitness is the negated score where lower is better. Times this, it is the score again."""
+    facts = state.facts
+    return -1 if facts["lower_is_better"] and facts["unit"] == facts["gain_unit"] else 1
 
 
 def pooled(points: Sequence[Point]) -> Point:
@@ -43,10 +51,25 @@ def curve(points: Sequence[Point], most: int) -> list[Point]:
     return [pooled(points[cuts[index] : cuts[index + 1]]) for index in range(count)]
 
 
+def is_probed(generations: Iterable[Generation]) -> bool:
+    """Whether strength came from probes of the answer, and not from the candidates' own games."""
+    before = 0
+    for each in generations:
+        if each.strength_games != each.games - before:
+            return True
+        before = each.games
+    return False
+
+
 def trend(points: Sequence[Point]) -> tuple[float, list[float]] | None:
-    """The last quarter's strength minus that of the quarter before, with its interval."""
+    """Strength in the last quarter of the games minus that in the one before, with its interval."""
     if len(points) < FEWEST_FOR_A_TREND:
         return None
-    *_, before, last = curve(points, 4)
+    end = points[-1].games
+    quarters = [[p for p in points if n * end < 4 * p.games <= (n + 1) * end] for n in (2, 3)]
+    for quarter in quarters:
+        if len(quarter) < FEWEST_FOR_A_SCATTER and not (quarter and all(p.error for p in quarter)):
+            return None
+    before, last = map(pooled, quarters)
     change, reach = last.strength - before.strength, Z * math.hypot(last.error, before.error)
     return change, [change - reach, change + reach]

@@ -1,10 +1,23 @@
 """What `show` says of a run, as JSON and as one screen of text."""
 
+from collections import deque
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bottune.core.parameters import Choice, Parameter
+from bottune.core.parameters import Choice
 from bottune.experiments import strength
-from bottune.experiments.wording import columns, duration, interval, number, percent, plain, quoted
+from bottune.experiments.wording import (
+    assigned,
+    columns,
+    counted,
+    duration,
+    interval,
+    number,
+    percent,
+    plain,
+    quoted,
+    with_interval,
+)
 from bottune.optimize._box import share_of_range
 from bottune.optimize._records import FailedMatch, Generation
 from bottune.optimize._run import WEIGHTS, State
@@ -21,12 +34,13 @@ MEANINGS = {
 TRENDS = {"better": "still improving", "worse": "falling", "unproven": "no clear change lately"}
 
 
-def summarise(state: State) -> dict[str, Any]:
+def summarise(state: State, generations: list[Generation] | None = None) -> dict[str, Any]:
+    """`generations` saves reading them again."""
     assert state.folder is not None
-    generations = list(state.rows(Generation))
+    generations = list(state.rows(Generation)) if generations is None else generations
     verdict, who = state.verdict or {}, state.identity
     tuned, trend = verdict.get("tuned", {}), strength.trend(strength.measured(generations))
-    failure = next(reversed(list(state.rows(FailedMatch))), None)
+    failure = next(iter(deque(state.rows(FailedMatch), maxlen=1)), None)
     return {
         "run": str(state.folder),
         "task": who.task,
@@ -81,56 +95,47 @@ def _notes(state: State, generations: list[Generation]) -> list[str]:
     return notes
 
 
-def describe(state: State, summary: dict[str, Any], every_parameter: bool = False) -> str:
+def title(state: State) -> str:
     who = state.identity
-    setting = " ".join(f"{key}={value}" for key, value in who.options.items())
-    title = ", ".join(filter(None, [who.task, who.agent != "custom" and who.agent, setting]))
-    head = [
-        f"{state.folder}: {title}",
-        f"Status   {state.status}; {state.games:,} of {summary['budget']:,} games,"
-        f" {summary['generations']:,} generations of {summary['optimizer']}"
+    parts = [who.task, "" if who.agent == "custom" else who.agent, assigned(who.options)]
+    return ", ".join(filter(None, parts))
+
+
+def gain_text(result: Mapping[str, Any], reach: float | None = None) -> str:
+    """A gain with its interval, short enough for a table."""
+    if result["gain"] is None:
+        return "-"
+    return "{} ({})".format(*with_interval(result["gain"], result["gain_ci"], reach))
+
+
+def headlines(summary: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Labelled answers to: did it get better, and is it still improving?"""
+    yield (
+        "Status",
+        f"{summary['status']}; {summary['games']:,} of {summary['budget']:,} games,"
+        f" {counted(summary['generations'], 'generation')} of {summary['optimizer']}"
         f" in {duration(summary['seconds'])}",
-        *_verdict_lines(summary),
-        *_trend_lines(summary),
-        *_failure_lines(summary),
-        *(f"Note     {note}" for note in summary["notes"]),
-    ]
-    blocks = [
-        head,
-        _opponent_lines(state),
-        _parameter_lines(state, summary["at_bound"], every_parameter),
-        [f"Weights  {summary['weights']}", *_next_lines(state)],
-    ]
-    return "\n\n".join("\n".join(map(plain, block)) for block in blocks if block)
+    )
+    if verdict := summary["verdict"]:
+        yield "Verdict", f"{verdict}. {MEANINGS[verdict]}"
+        gain, span = with_interval(summary["gain"], summary["gain_ci"])
+        games = summary["verdict_games"]
+        yield "Gain", f"{gain} {summary['gain_unit']} (95%: {span}; {games:,} games)"
+    else:
+        yield "Verdict", "skipped" if summary["status"] == "finished" else "not played yet"
+    if summary["trend"] is not None:
+        change, span = with_interval(summary["trend"], summary["trend_ci"])
+        trend = TRENDS[judge(summary["trend_ci"])]
+        yield "Trend", f"{trend}: {change} in the last quarter (95%: {span})"
+    if last := summary["last_failure"]:
+        yield "Failures", f"{counted(summary['failures'], 'game')}; a recent one: {last['message']}"
+        if last["command"]:
+            yield "", f"repeat it with: {last['command']}"
+    yield from (("Note", note) for note in summary["notes"])
 
 
-def _verdict_lines(summary: dict[str, Any]) -> list[str]:
-    if summary["verdict"] is None:
-        return [f"Verdict  {'skipped' if summary['status'] == 'finished' else 'not played yet'}"]
-    return [
-        f"Verdict  {summary['verdict']}. {MEANINGS[summary['verdict']]}",
-        f"Gain     {number(summary['gain'], '+')} {summary['gain_unit']}"
-        f" (95%: {interval(summary['gain_ci'], '+')}; {summary['verdict_games']:,} games)",
-    ]
-
-
-def _trend_lines(summary: dict[str, Any]) -> list[str]:
-    if summary["trend"] is None:
-        return []
-    return [
-        f"Trend    {TRENDS[judge(summary['trend_ci'])]}: {number(summary['trend'], '+')} in the"
-        f" last quarter (95%: {interval(summary['trend_ci'], '+')})"
-    ]
-
-
-def _failure_lines(summary: dict[str, Any]) -> list[str]:
-    if not (last := summary["last_failure"]):
-        return []
-    lines = [f"Failures {summary['failures']:,} games; a recent one: {last['message']}"]
-    return lines + [f"         repeat it with: {last['command']}"] * bool(last["command"])
-
-
-def _opponent_lines(state: State) -> list[str]:
+def opponent_rows(state: State) -> list[list[str]]:
+    """The verdict against each opponent, under a row of headings; empty without a verdict."""
     if not state.verdict:
         return []
     rows = [
@@ -138,25 +143,41 @@ def _opponent_lines(state: State) -> list[str]:
     ]
     for each in state.verdict["opponents"] or [state.verdict | {"name": "fresh seeds"}]:
         sides = [each["start"], each["tuned"]]
-        gain = f"{number(each['gain'], '+')} ({interval(each['gain_ci'], '+')})"
         scores = [number(side["score"]) for side in sides]
-        rows.append([each["name"], *scores, *(percent(side["win_rate"]) for side in sides), gain])
+        rates = [percent(side["win_rate"]) for side in sides]
+        rows.append([plain(each["name"]), *scores, *rates, gain_text(each)])
     has_winners = state.verdict["tuned"]["win_rate"] is not None
-    return columns(rows if has_winners else [row[:3] + row[5:] for row in rows])
+    return rows if has_winners else [row[:3] + row[5:] for row in rows]
 
 
-def _moved(parameter: Parameter, value: Any) -> float:
-    if isinstance(parameter, Choice):
-        return float(value != parameter.start)
-    return abs(share_of_range(parameter, value) - share_of_range(parameter, parameter.start))
+def by_movement(state: State) -> list[str]:
+    """The tuned parameters, those that crossed most of their range first."""
+
+    def moved(name: str) -> float:
+        each, value = state.space[name], state.params[name]
+        if isinstance(each, Choice):
+            return float(value != each.start)
+        return abs(share_of_range(each, value) - share_of_range(each, each.start))
+
+    return sorted((n for n, each in state.space.items() if each.tunable), key=lambda n: -moved(n))
+
+
+def describe(state: State, summary: dict[str, Any], every_parameter: bool = False) -> str:
+    facts = [f"{label:9}{text}" for label, text in headlines(summary)]
+    blocks = [
+        [f"{state.folder}: {title(state)}", *facts],
+        columns(opponent_rows(state)),
+        _parameter_lines(state, summary["at_bound"], every_parameter),
+        [f"Weights  {summary['weights']}", *_next_lines(state)],
+    ]
+    return "\n\n".join("\n".join(map(plain, block)) for block in blocks if block)
 
 
 def _parameter_lines(state: State, pressing: dict[str, str], every: bool) -> list[str]:
     space, params = state.space, state.params
     names = list(space)
     if len(names) > SHOWN_PARAMETERS and not every:
-        tunable = [name for name in names if space[name].tunable]
-        names = sorted(tunable, key=lambda n: -_moved(space[n], params[n]))[:SHOWN_PARAMETERS]
+        names = by_movement(state)[:SHOWN_PARAMETERS]
     rows = [["Parameter", "start", "tuned", "range"]]
     for name in names:
         each = space[name]

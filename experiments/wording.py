@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 
@@ -37,7 +37,7 @@ def plain(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
-def quoted(path: Path | None) -> str:
+def quoted(path: Path | str | None) -> str:
     return shlex.quote(str(path))
 
 
@@ -51,3 +51,24 @@ def columns(rows: Sequence[Sequence[str]], left: int = 1) -> list[str]:
         ).rstrip()
         for row in rows
     ]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def assigned(values: Mapping[str, object]) -> str:
+    """Values as `--set` takes them."""
+    return " ".join(f"{key}={value}" for key, value in values.items())
+
+
+def with_interval(
+    gain: float, bounds: Sequence[float] | None, reach: float | None = None
+) -> tuple[str, str]:
+    """A gain and its interval, to the second digit of `reach`: by default, half its width."""
+    reach = reach or ((bounds[1] - bounds[0]) / 2 if bounds else 0.0)
+    if bounds is None or not 1e-6 < reach < 1e9:
+        return number(gain, "+"), interval(bounds, "+")
+    decimals = max(0, 1 - math.floor(math.log10(reach)))
+    value, low, high = (f"{each:+,.{decimals}f}" for each in (gain, *bounds))
+    return value, f"{low} to {high}"

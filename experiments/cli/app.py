@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bottune.experiments.cli import buckshot, inspecting, measuring, playing, tuning
+from bottune.experiments.cli import analysing, buckshot, inspecting, measuring, playing, tuning
 
 PANELS = {
     "Tune": {"tune": tuning.tune, "resume": tuning.resume},
@@ -12,6 +12,8 @@ PANELS = {
         "runs": inspecting.runs,
         "show": inspecting.show,
         "log": inspecting.log,
+        "report": analysing.report,
+        "ablate": analysing.ablate,
         "export": inspecting.export,
     },
     "Measure": {"eval": measuring.evaluate, "compare": measuring.compare},

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from bottune.core.errors import InputError, pick
 from bottune.experiments.cli import options
@@ -14,7 +14,8 @@ from bottune.experiments.exports import FORMATS
 def runs(as_json: options.Json = False) -> None:
     """List the runs begun from this folder, the latest last."""
     from bottune.experiments.runs import known_folders, open_run
-    from bottune.experiments.wording import columns, interval, number, plain
+    from bottune.experiments.summary import gain_text
+    from bottune.experiments.wording import columns, number, plain
 
     listed = []
     for folder in known_folders():
@@ -35,11 +36,10 @@ def runs(as_json: options.Json = False) -> None:
         return options.print_json(listed)
     rows = [["Run", "task", "optimizer", "status", "verdict", "games", "gain (95%)"]]
     for each in listed:
-        gain = each["verdict"] and f"{number(each['gain'], '+')} ({interval(each['gain_ci'], '+')})"
         words = [
             plain(each[key] or "-") for key in ("run", "task", "optimizer", "status", "verdict")
         ]
-        rows.append([*words, number(each["games"]), gain or "-"])
+        rows.append([*words, number(each["games"]), gain_text(each)])
     print("\n".join(columns(rows, 5)) if listed else "No runs yet. Try: bottune tune halite")
 
 
@@ -82,7 +82,13 @@ def log(
 
 
 def export(
-    run: options.RunName = None,
+    source: Annotated[
+        str | None,
+        Argument(
+            metavar="[RUN|FILE|GAME]",
+            help="A run (the latest by default), a weight file, or a game for its shipped weights.",
+        ),
+    ] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="PATH", help="Where to write; else stdout.")
     ] = None,
@@ -92,8 +98,11 @@ def export(
     add: Annotated[
         bool, Option("--add", help="Keep the file's sets for other game options (json).")
     ] = False,
+    agent: Annotated[
+        str | None, Option(metavar="NAME", help="With GAME, whose shipped weights.")
+    ] = None,
 ) -> None:
-    """Write the weights of a run, or of a weight file, for a bot to use."""
+    """Write weights for a bot to use, a whole bot, or a run's candidates as an Optuna study."""
     from bottune.experiments.exports.request import export_weights
 
-    export_weights(run, pick("format", form, FORMATS), output, add)
+    export_weights(source, pick("format", form, FORMATS), output, add, agent)

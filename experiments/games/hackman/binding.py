@@ -14,6 +14,7 @@ from bottune.core.weights import WeightFile
 from bottune.experiments.games.game import Exhibition, Game, Played, Player, Side
 from bottune.experiments.games.hackman.curves import draw_curves
 from bottune.experiments.games.hackman.story import tell_story
+from bottune.experiments.playback.hackman import write_playback
 from bottune.games.hackman import match, recording
 from bottune.games.hackman.state import NOBODY
 from bottune.games.hackman.verify import verify
@@ -40,7 +41,7 @@ class Hackman(Game):
     unit = "snippets"
     margin_unit = f"snippets of lead (capped at {SAFE_LEAD})"
     agents = AGENTS
-    extras = frozenset({"replay"})
+    extras = frozenset({"replay", "watch"})
 
     def seats(self, options: Params) -> int:
         return 2
@@ -63,6 +64,8 @@ class Hackman(Game):
         )
         if exhibition.replay:
             recording.write_game(exhibition.replay, game)
+        if exhibition.watch:
+            write_playback(exhibition.watch, game)
         scores = [player["snippets"] for player in game["rounds"][-1]["state"]["players"]]
         return Played(scores, tell_story(game), game["result"])
 

@@ -19,6 +19,7 @@ from bottune.core.weights import WeightFile
 from bottune.experiments.games.game import Exhibition, Game, Played, Player, Side
 from bottune.experiments.games.halite.picture import draw_cnn
 from bottune.experiments.games.halite.story import tell
+from bottune.experiments.playback.halite import write_playback
 from bottune.games.halite.maps import SEED_LIMIT
 from bottune.games.halite.match import Match, play_games
 from bottune.games.halite.replay import record, write_replay
@@ -38,7 +39,7 @@ class Halite(Game):
     margin_unit = "lead in % of the map's halite"
     options = Space(players=Choice(2, PLAYER_COUNTS), size=Choice(32, SIZES))
     agents = AGENTS
-    extras = frozenset({"replay"})
+    extras = frozenset({"replay", "watch"})
 
     def unused(self, options: Params, agent: Agent) -> list[str]:
         return unused(options["players"]) if agent.name == CNN.name else []
@@ -71,6 +72,8 @@ class Halite(Game):
         replay = record(match, seats, [each.agent.name for each in seated])
         if exhibition.replay:
             write_replay(exhibition.replay, replay)
+        if exhibition.watch:
+            write_playback(exhibition.watch, replay)
         ranks = match.standings["rank"].tolist()
         return Played(match.standings["score"].tolist(), tell(replay), {"ranks": ranks})
 

@@ -1,0 +1,73 @@
+"""`report` and `ablate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from bottune.core.notices import log
+from bottune.experiments.cli import options
+from bottune.experiments.cli.measuring import MOST_GAMES
+
+
+def report(
+    runs: Annotated[
+        list[str] | None, Argument(metavar="[RUN]...", help="Runs; the latest by default.")
+    ] = None,
+    output: Annotated[
+        Path,
+        Option("--output", "-o", metavar="F.html", help="A .png gets the strength plot alone."),
+    ] = Path("report.html"),
+    as_json: options.Json = False,
+) -> None:
+    """Plot one run, or several overlaid, on a page that works offline."""
+    from bottune.core.files import check_writable
+    from bottune.experiments.runs import check_outside_runs, find_folder, open_run
+
+    check_outside_runs(output)
+    check_writable(output)
+    folders = {folder.resolve(): folder for folder in map(find_folder, runs or [None])}
+    states = [open_run(folder) for folder in folders.values()]
+    from bottune.experiments.report.page import write_report
+
+    write_report(states, output)
+    if as_json:
+        return options.print_json({"report": str(output), "runs": list(map(str, folders.values()))})
+    log.info("Wrote %s", output)
+
+
+def ablate(
+    run: options.RunName = None,
+    games: Annotated[
+        int | None,
+        Option(
+            min=1,
+            max=MOST_GAMES,
+            metavar="N",
+            help="Games in all; by default as many as the run played, or five minutes' worth.",
+        ),
+    ] = None,
+    seed: options.Seed = 0,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rank the parameters by what is lost when each goes back to its start, on fresh games."""
+    from bottune.experiments import ablation
+    from bottune.experiments.cli.playground import evaluating
+    from bottune.experiments.runs import open_run
+    from bottune.experiments.subjects import reopen_task
+
+    state = open_run(run)
+    ablation.check_ablatable(state)
+    task = reopen_task(state)
+    then = state.legs[-1].versions
+    if drifted := [name for name, now in task.versions().items() if then.get(name) != str(now)]:
+        log.warning("Warning: changed since this run was tuned: %s.", ", ".join(drifted))
+    matches = ablation.plan(state, task, games, seed)
+    total = ablation.lineups(state) * len(matches)
+    with evaluating(task, workers, cluster, "Ablating", total) as evaluator:
+        found = ablation.ablate(state, evaluator, matches)
+    if as_json:
+        return options.print_json(found)
+    print(ablation.describe(found))
