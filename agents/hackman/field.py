@@ -1,9 +1,9 @@
 """`field`: the author's final design, mended and with every number tunable.
 
-It takes the move with the highest sum of F(a, b, c, d) = a·exp(-(d - 1) / b) for d <= c, over
-snippets, weapons, bugs, a rival who hunts us and a rival who is our prey. Here d is 1 on the
-move's destination, and any item that the rival would reach first is discounted.
-The start values are the author's, with the added terms switched off.
+It takes the step with the highest sum of F(a, b, c, d) = a·exp(-(d - 1) / b) for d <= c, over
+snippets, weapons, bugs, an armed rival who hunts us, and an unarmed one who is our prey.
+Here d is 1 on the step's destination, and every item that the rival would reach first is
+discounted. The start values are the author's, with the added terms switched off.
 """
 
 from pathlib import Path
@@ -11,80 +11,75 @@ from pathlib import Path
 import numpy as np
 
 from bottune.agents.hackman.nearest import nearest_item
-from bottune.agents.hackman.tracking import ARRIVAL, HEADING, track_bugs
+from bottune.agents.hackman.tracking import ARRIVAL, HEADING, forget_bugs, track_bugs
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
-from bottune.core.kernel import kernel
 from bottune.core.maths import exp
-from bottune.core.parameters import Integer, Parameter, Real
+from bottune.core.parameters import Integer, Real
 from bottune.core.space import Space
-from bottune.games.hackman.maze import (
-    DISTANCE,
-    EXIT_COUNT,
-    EXITS,
-    FAR,
-    FLOOR,
-    ONWARD,
-    PASS,
-    STEP,
-)
+from bottune.games.hackman.kernels import entry, inlined
+from bottune.games.hackman.maze import DISTANCE, EXITS, FAR, FLOOR, NOWHERE, ONWARD, PASS, STEP
 from bottune.games.hackman.state import BUG, SNIPPET, WEAPON
 
-HIT = 4
-HUNTER, PREY, RACE = 3, 4, 5  # further rows of `memory.tables`
-EVERYWHERE = 41  # the largest d in the maze
-LEVEL = FAR // 2  # where a dead heat lies in the RACE table
-
-
-def _points(name: str, a: Real, b: float, c: int) -> dict[str, Parameter]:
-    return {
-        f"{name}_a": a,
-        f"{name}_b": Real(b, 0.3, 30, log=True),
-        f"{name}_c": Integer(c, 1, EVERYWHERE if c == EVERYWHERE else 12),
-    }
-
+FARTHEST = 41  # the largest d in the maze
 
 SPACE = Space(
-    _points("snippet", Real(15, 0, 40), 5, EVERYWHERE)
-    | _points("weapon", Real(10, 0, 60), 4, EVERYWHERE)
-    | _points("bug", Real(-45, -200, 0), 1, 4)
-    | _points("hunter", Real(-45, -200, 0), 1, 4)
-    | _points("prey", Real(8, 0, 60), 3, EVERYWHERE),
-    lost_race=Real(0, 0, 1),
-    race_blur=Real(0.2, 0.1, 8, log=True),
-    race_start=Real(0, -4, 4),
-    rival_detour=Real(0, 0, 1),
-    territory=Real(0, 0, 60),
-    centre=Real(0, -0.5, 2),
-    best_item=Real(0, 0, 4),
-    barred=Real(1, 0, 1),
-    spare_weapon=Real(1, 0, 2),
-    bug_armed=Real(1, 0, 1.5),
-    fatal=Real(1, 0, 5),
-    kill=Real(1, 0, 5),
-    duel=Real(0, -2, 2),
-    wait=Real(-2, -5, 2),
-    pincer=Real(0, 0, 60),
-    chain=Real(0, 0, 2),
+    snippet_a=Real(15, 5, 45, log=True),
+    snippet_b=Real(5, 1, 60, log=True),
+    snippet_c=Integer(FARTHEST, 10, FARTHEST),
+    weapon_a=Real(10, 1, 100, log=True),
+    weapon_b=Real(4, 1, 60, log=True),
+    weapon_c=Integer(FARTHEST, 1, FARTHEST),
+    bug_a=Real(-45, -300, 0),
+    bug_b=Real(1, 0.2, 10, log=True),
+    bug_c=Integer(4, 1, 12),
+    hunter_a=Real(-45, -300, 0),
+    hunter_b=Real(1, 0.2, 10, log=True),
+    hunter_c=Integer(4, 1, 12),
+    prey_a=Real(8, 0, 40),
+    prey_b=Real(3, 0.2, 20, log=True),
+    prey_c=Integer(FARTHEST, 1, FARTHEST),
+    lost_race=Real(0, 0, 1),  # the share that still counts of an item the rival would get
+    race_blur=Real(0.2, 0.1, 5, log=True),  # in steps, between a won race and a lost one
+    race_start=Real(0, -3, 3),  # the steps we may trail by and still count half
+    rival_detour=Real(0, 0, 1),  # 1 if the rival surely fetches its nearest item first
+    best_item=Real(0, 0, 5),  # further weight for the one most tempting item
+    next_item=Real(0, 0, 2),  # and for the best snippet to fetch after that one
+    spare_weapon=Real(1, 0, 1.5),  # factor on weapons while we hold one
+    bug_armed=Real(1, 0, 1.5),  # factor on bugs while we hold a weapon
+    barrier_steps=Integer(0, 0, 20),  # added to a way on which a bug is coming towards us
+    barrier_range=Integer(8, 0, 24),  # if it is within this many steps
+    pincer=Real(0, 0, 100),  # the cost of having threats both ahead and behind
+    pincer_range=Real(14, 2, 30),  # their summed distances at which it fades out
+    centre=Real(0, 0, 2),  # the cost of each step of mean distance to the rest of the floor
 )
 PARAMS = SPACE.dtype
 
-_TO_FLOOR = DISTANCE[:, FLOOR]
-# [cell, rival's cell]: the share of the floor that is nearer to us, ties counting half.
-TERRITORY = np.array([(1 + np.sign(_TO_FLOOR - ours).mean(axis=1)) / 2 for ours in _TO_FLOOR])
-REMOTENESS = _TO_FLOOR.mean(axis=1)
+# Rows of `memory.tables`, after those of SNIPPET, WEAPON and BUG. The last two are by lane.
+HUNTER, PREY, RACE, SCORE, TOP = range(3, 8)
+# Rows of `memory.cells`, after those that track bugs: two by lane, one by snippet.
+BARRIER, BARRIER_STEPS, RIVAL_STEPS = range(3, 6)
+LEVEL = FAR // 2  # where a dead heat lies in the RACE table
+
+# A lane is one of a cell's exits. Corridors repeat their first, as a fixed count runs faster.
+LANES = 3
+LANE_MOVE = np.where(EXITS[:, :LANES] == PASS, EXITS[:, :1], EXITS[:, :LANES])
+LANE_TO = np.take_along_axis(STEP, LANE_MOVE, axis=1)
+# [cell, target, lane]: the steps still to go, which is d - 1.
+TO_GO = np.take_along_axis(ONWARD, LANE_MOVE[..., np.newaxis], axis=1).transpose(0, 2, 1).copy()
+REMOTENESS = DISTANCE[:, FLOOR].mean(axis=1)
 
 
-@kernel
+@inlined
 def fill_curve(table: Floats, a: float, b: float, c: float) -> None:
-    """F by steps still to go, which is d - 1."""
+    """F by d - 1."""
     ratio = exp(-1 / b)
-    for steps in range(int(c)):
+    for steps in range(min(int(c), FAR)):
         table[steps] = a
         a *= ratio
 
 
-@kernel
+@inlined
 def fill_race(table: Floats, p: Record) -> None:
     """The share of an item's worth that counts, by how many steps we trail the rival."""
     ratio = exp(1 / p.race_blur)
@@ -94,7 +89,7 @@ def fill_race(table: Floats, p: Record) -> None:
         odds *= ratio
 
 
-@kernel
+@entry
 def prepare(p: Record, memory: Record) -> None:
     fill_curve(memory.tables[SNIPPET], p.snippet_a, p.snippet_b, p.snippet_c)
     fill_curve(memory.tables[WEAPON], p.weapon_a, p.weapon_b, p.weapon_c)
@@ -102,98 +97,117 @@ def prepare(p: Record, memory: Record) -> None:
     fill_curve(memory.tables[HUNTER], p.hunter_a, p.hunter_b, p.hunter_c)
     fill_curve(memory.tables[PREY], p.prey_a, p.prey_b, p.prey_c)
     fill_race(memory.tables[RACE], p)
+    forget_bugs(memory)
+    memory.prepared = True
 
 
-@kernel
-def is_barred(view: Record, memory: Record, here: int, move: int, item: int) -> bool:
-    """Whether a bug on the way to the item is coming towards us."""
-    barred = False
-    for index in range(view.counts[BUG]):
-        bug = view.things[BUG, index]
-        steps = ONWARD[here, move, bug]
-        on_the_way = steps + DISTANCE[bug, item] == ONWARD[here, move, item]
-        barred |= on_the_way & (ARRIVAL[bug, memory.cells[HEADING, index], here] <= steps + 1)
-    return barred
-
-
-@kernel
-def pull(view: Record, seat: int, p: Record, memory: Record, move: int, goal: int) -> float:
-    """Of all items. The rival is taken to be walking to `goal`."""
+@inlined
+def score_encounters(view: Record, seat: int, p: Record, memory: Record, lane: int) -> float:
+    """What bugs and the rival mean for a lane. Also notes the nearest bug that bars it."""
     here, rival = view.cell[seat], view.cell[1 - seat]
-    total = best = 0.0
-    for kind in range(BUG):
-        scale = p.spare_weapon if kind == WEAPON and view.armed[seat] else 1.0
-        for index in range(view.counts[kind]):
-            item = view.things[kind, index]
-            steps = ONWARD[here, move, item]
-            detour = DISTANCE[rival, goal] + DISTANCE[goal, item] - DISTANCE[rival, item]
-            trail = steps + 1 - DISTANCE[rival, item] - int(p.rival_detour * detour)
-            share = memory.tables[RACE, min(max(LEVEL + trail, 0), FAR)]
-            worth = scale * share * memory.tables[kind, steps]
-            if is_barred(view, memory, here, move, item):
-                worth *= p.barred
-            if item == goal and trail < 0:
-                worth *= 1 + p.chain
-            total += worth
-            best = max(best, worth)
-    return total + p.best_item * best
+    to = LANE_TO[here, lane]
+    score = 0.0
+    ahead = behind = barrier_steps = FAR
+    barrier = here
+    for index, bug in enumerate(view.things[BUG]):
+        if bug == NOWHERE:
+            break
+        heading = memory.cells[HEADING, index]
+        reach, steps = ARRIVAL[bug, heading, here], TO_GO[here, bug, lane]
+        # A bug on our destination must leave it, and hits us only by taking our cell.
+        d = reach if bug == to else ARRIVAL[bug, heading, to]
+        score += memory.tables[BUG, d - 1]
+        facing = (d < reach) | (bug == to)
+        ahead, behind = min(ahead, d if facing else FAR), min(behind, FAR if facing else d)
+        if (reach <= steps + 1) & (steps < barrier_steps) & (steps < p.barrier_range):
+            barrier, barrier_steps = bug, steps
+    memory.cells[BARRIER, lane] = barrier
+    memory.cells[BARRIER_STEPS, lane] = FAR if view.armed[seat] else barrier_steps
 
-
-@kernel
-def bug_dread(view: Record, seat: int, p: Record, memory: Record, move: int) -> float:
-    here = view.cell[seat]
-    to = STEP[here, move]
-    total = 0.0
-    ahead = behind = FAR
-    for index in range(view.counts[BUG]):
-        bug, heading = view.things[BUG, index], memory.cells[HEADING, index]
-        d = ARRIVAL[bug, heading, to]
-        if d == 0:  # it must leave that cell, and hits us only by taking ours
-            d = ARRIVAL[bug, heading, here]
-        total += memory.tables[BUG, d - 1]
-        if d < ARRIVAL[bug, heading, here] or bug == to:
-            ahead = min(ahead, d)
+    gap, rivalry = DISTANCE[rival, to], 0.0
+    if view.armed[seat] > view.armed[1 - seat]:
+        rivalry = memory.tables[PREY, gap]
+    elif view.armed[seat] < view.armed[1 - seat]:
+        rivalry = memory.tables[HUNTER, gap]
+        if gap < DISTANCE[rival, here]:
+            ahead = min(ahead, gap)
         else:
-            behind = min(behind, d)
-    if ahead + behind < 16:
-        total -= p.pincer * (16 - ahead - behind) / 16
-    if view.armed[seat]:
-        return total * p.bug_armed
-    return total * p.fatal if view.snippets[seat] < HIT else total
+            behind = min(behind, gap)
+    score -= p.pincer * max(1 - (ahead + behind) / p.pincer_range, 0.0)
+    return rivalry + score * (p.bug_armed if view.armed[seat] else 1.0)
 
 
-@kernel
-def rivalry(view: Record, seat: int, p: Record, memory: Record, move: int) -> float:
-    steps = DISTANCE[STEP[view.cell[seat], move], view.cell[1 - seat]]
-    we_die, they_die = view.snippets[seat] < HIT, view.snippets[1 - seat] < HIT
-    if view.armed[seat] and view.armed[1 - seat]:
-        return p.duel * memory.tables[PREY, steps] * (int(they_die) - int(we_die))
-    if view.armed[seat]:
-        return memory.tables[PREY, steps] * (p.kill if they_die else 1.0)
-    if view.armed[1 - seat]:
-        return memory.tables[HUNTER, max(steps - 1, 0)] * (p.fatal if we_die else 1.0)
-    return 0.0
+@inlined
+def rival_steps(p: Record, rival: int, goal: int, item: int) -> int:
+    """How soon the rival is expected at an item, if it is now heading for `goal`."""
+    direct = DISTANCE[rival, item]
+    return direct + int(p.rival_detour * (DISTANCE[rival, goal] + DISTANCE[goal, item] - direct))
 
 
-@kernel
-def field(view: Record, seat: int, weights: Floats, memory: Record) -> int:
-    p = weights.view(PARAMS)[0]
-    if memory.counts[0] == 0:
-        prepare(p, memory)
-        memory.counts[0] = 1
-    track_bugs(view, memory)
+@inlined
+def share(memory: Record, our_steps: int, their_steps: int) -> float:
+    return memory.tables[RACE, min(max(LEVEL + our_steps - their_steps, 0), FAR)]
+
+
+@inlined
+def sequel(view: Record, here: int, memory: Record, item: int) -> float:
+    """The worth of the best other snippet, seen from an item once we have walked there."""
+    best = 0.0
+    for index, snippet in enumerate(view.things[SNIPPET]):
+        if snippet == NOWHERE:
+            break
+        steps = DISTANCE[item, snippet]
+        ours = share(memory, DISTANCE[here, item] + steps, memory.cells[RIVAL_STEPS, index])
+        best = max(best, ours * memory.tables[SNIPPET, steps] * (steps > 0))
+    return best
+
+
+@inlined
+def score_items(view: Record, seat: int, p: Record, memory: Record) -> None:
+    """Add every item's pull to each lane's SCORE, and keep the strongest in TOP."""
     here, rival = view.cell[seat], view.cell[1 - seat]
     goal = nearest_item(view, rival)
-    best, best_value = PASS, -np.inf
-    for index in range(EXIT_COUNT[here] + 1):
-        move = int(EXITS[here, index])
-        to = STEP[here, move]
-        value = p.wait if move == PASS else pull(view, seat, p, memory, move, goal)
-        value += bug_dread(view, seat, p, memory, move) + rivalry(view, seat, p, memory, move)
-        value += p.territory * TERRITORY[to, rival] - p.centre * REMOTENESS[to]
-        if value > best_value:
-            best, best_value = move, value
-    return best
+    for index, snippet in enumerate(view.things[SNIPPET]):
+        if snippet == NOWHERE:
+            break
+        memory.cells[RIVAL_STEPS, index] = rival_steps(p, rival, goal, snippet)
+    for kind in range(BUG):
+        scale = p.spare_weapon if kind == WEAPON and view.armed[seat] else 1.0
+        for item in view.things[kind]:
+            if item == NOWHERE:
+                break
+            theirs = rival_steps(p, rival, goal, item)
+            bonus = p.next_item * sequel(view, here, memory, item) / p.snippet_a
+            for lane in range(LANES):
+                steps = TO_GO[here, item, lane]
+                beyond = DISTANCE[memory.cells[BARRIER, lane], item]
+                barred = steps == beyond + memory.cells[BARRIER_STEPS, lane]
+                steps = min(steps + barred * int(p.barrier_steps), FAR)
+                ours = share(memory, steps + 1, theirs)
+                worth = scale * memory.tables[kind, steps]
+                memory.tables[SCORE, lane] += ours * worth
+                tour = ours * (worth + bonus * memory.tables[SNIPPET, steps])
+                memory.tables[TOP, lane] = max(memory.tables[TOP, lane], tour)
+
+
+@entry
+def field(view: Record, seat: int, weights: Floats, memory: Record) -> int:
+    p = weights.view(PARAMS)[0]
+    if not memory.prepared:
+        prepare(p, memory)
+    track_bugs(view, memory)
+    here = view.cell[seat]
+    for lane in range(LANES):
+        exile = p.centre * REMOTENESS[LANE_TO[here, lane]]
+        memory.tables[SCORE, lane] = score_encounters(view, seat, p, memory, lane) - exile
+        memory.tables[TOP, lane] = 0.0
+    score_items(view, seat, p, memory)
+    best, best_score = 0, -np.inf
+    for lane in range(LANES):
+        score = memory.tables[SCORE, lane] + p.best_item * memory.tables[TOP, lane]
+        if score > best_score:
+            best, best_score = lane, score
+    return int(LANE_MOVE[here, best])
 
 
 FIELD = Agent("field", field, SPACE, shipped=Path(__file__).parent / "weights/field.json")

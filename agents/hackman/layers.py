@@ -10,11 +10,11 @@ import numpy as np
 
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
-from bottune.core.kernel import kernel
 from bottune.core.parameters import Integer, Parameter, Real
 from bottune.core.space import Space
-from bottune.games.hackman.maze import DISTANCE, EXIT_COUNT, EXITS, FAR, PASS, STEP
-from bottune.games.hackman.state import BUG, SNIPPET, WEAPON
+from bottune.games.hackman.kernels import entry, inlined
+from bottune.games.hackman.maze import DISTANCE, EXIT_COUNT, EXITS, FAR, NOWHERE, PASS, STEP
+from bottune.games.hackman.state import BUG, KINDS, SNIPPET, WEAPON
 
 BUG_ARMED, HUNTER = 3, 4  # further rows of `memory.tables`
 
@@ -39,14 +39,14 @@ SPACE = Space(
 PARAMS = SPACE.dtype
 
 
-@kernel
+@inlined
 def fade(table: Floats, s: float, d: float, t: float, f: float) -> None:
     for steps in range(FAR):
         value = max(s - d * steps, t) if s > t else min(s + d * steps, t)
         table[steps] = value if steps <= f else 0.0
 
 
-@kernel
+@inlined
 def prepare(weights: Floats, memory: Record) -> None:
     p = weights.view(PARAMS)[0]
     fade(memory.tables[SNIPPET], p.snippet_s, p.snippet_d, p.snippet_t, p.snippet_f)
@@ -56,24 +56,26 @@ def prepare(weights: Floats, memory: Record) -> None:
     fade(memory.tables[HUNTER], p.hunter_s, p.hunter_d, p.hunter_t, p.hunter_f)
 
 
-@kernel
+@inlined
 def height(view: Record, seat: int, memory: Record, cell: int) -> float:
     """The sum of all layers on a cell."""
     total = 0.0
-    for kind in range(len(view.counts)):
+    for kind in range(KINDS):
         layer = BUG_ARMED if kind == BUG and view.armed[seat] else kind
-        for index in range(view.counts[kind]):
-            total += memory.tables[layer, DISTANCE[view.things[kind, index], cell]]
+        for thing in view.things[kind]:
+            if thing == NOWHERE:
+                break
+            total += memory.tables[layer, DISTANCE[thing, cell]]
     if view.armed[1 - seat]:
         total += memory.tables[HUNTER, DISTANCE[view.cell[1 - seat], cell]]
     return total
 
 
-@kernel
+@entry
 def layers(view: Record, seat: int, weights: Floats, memory: Record) -> int:
-    if memory.counts[0] == 0:
+    if not memory.prepared:
         prepare(weights, memory)
-        memory.counts[0] = 1
+        memory.prepared = True
     here = view.cell[seat]
     best, best_height = PASS, -np.inf
     for index in range(EXIT_COUNT[here]):

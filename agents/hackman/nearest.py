@@ -6,7 +6,7 @@ It walks to the nearest item, round an armed rival and, while unarmed, round bug
 from bottune.agents.hackman.search_order import FIRST_MOVE, ORDER, RANK
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
-from bottune.core.kernel import kernel
+from bottune.games.hackman.kernels import entry, inlined
 from bottune.games.hackman.maze import CELLS, DISTANCE, NOWHERE, PASS, STEP
 from bottune.games.hackman.state import BUG
 
@@ -14,51 +14,58 @@ MARKS, QUEUE, OPENING = range(3)  # rows of `memory.cells`
 OPEN, GOAL, CLOSED = range(3)
 
 
-@kernel
+@inlined
 def nearest_item(view: Record, cell: int) -> int:
     """The item that a search from `cell` meets first if nothing blocks it, or NOWHERE."""
     best, best_rank = NOWHERE, NOWHERE
     for kind in range(BUG):
-        for index in range(view.counts[kind]):
-            item = view.things[kind, index]
+        for item in view.things[kind]:
+            if item == NOWHERE:
+                break
             if RANK[cell, item] < best_rank:
                 best, best_rank = int(item), int(RANK[cell, item])
     return best
 
 
-@kernel
+@inlined
 def lies_between(cell: int, start: int, end: int) -> bool:
     return DISTANCE[start, cell] + DISTANCE[cell, end] == DISTANCE[start, end]
 
 
-@kernel
+@inlined
 def may_be_barred(view: Record, seat: int, item: int) -> bool:
-    here = int(view.cell[seat])
-    barred = view.armed[1 - seat] != 0 and lies_between(int(view.cell[1 - seat]), here, item)
-    for index in range(view.counts[BUG]):
-        bug = int(view.things[BUG, index])
+    here = view.cell[seat]
+    barred = view.armed[1 - seat] != 0 and lies_between(view.cell[1 - seat], here, item)
+    for bug in view.things[BUG]:
+        if bug == NOWHERE:
+            break
         barred |= bug == item if view.armed[seat] else lies_between(bug, here, item)
     return barred
 
 
-@kernel
+@inlined
+def mark_all(view: Record, kind: int, memory: Record, meaning: int) -> None:
+    for cell in view.things[kind]:
+        if cell == NOWHERE:
+            break
+        memory.cells[MARKS, cell] = meaning
+
+
+@inlined
 def mark(view: Record, seat: int, memory: Record) -> None:
     """A bug hides the item beneath it from an armed bot, but not from an unarmed one."""
     for cell in range(CELLS):
         memory.cells[MARKS, cell] = OPEN
-    for index in range(view.counts[BUG]):
-        memory.cells[MARKS, view.things[BUG, index]] = CLOSED
+    mark_all(view, BUG, memory, CLOSED)
     for kind in range(BUG):
-        for index in range(view.counts[kind]):
-            memory.cells[MARKS, view.things[kind, index]] = GOAL
+        mark_all(view, kind, memory, GOAL)
     if view.armed[seat]:
-        for index in range(view.counts[BUG]):
-            memory.cells[MARKS, view.things[BUG, index]] = OPEN
+        mark_all(view, BUG, memory, OPEN)
     if view.armed[1 - seat]:
         memory.cells[MARKS, view.cell[1 - seat]] = CLOSED
 
 
-@kernel
+@inlined
 def search(view: Record, seat: int, memory: Record) -> int:
     mark(view, seat, memory)
     memory.cells[QUEUE, 0] = view.cell[seat]
@@ -79,7 +86,7 @@ def search(view: Record, seat: int, memory: Record) -> int:
     return PASS
 
 
-@kernel
+@entry
 def nearest(view: Record, seat: int, weights: Floats, memory: Record) -> int:
     item = nearest_item(view, view.cell[seat])
     if item == NOWHERE:

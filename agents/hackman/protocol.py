@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from bottune.core.arrays import Record
 from bottune.core.errors import InputError
 from bottune.games.hackman.match import blank
-from bottune.games.hackman.maze import CELL_AT, HEIGHT, MOVES, PLAN, WIDTH
+from bottune.games.hackman.maze import CELL_AT, HEIGHT, MOVES, NOWHERE, PLAN, WIDTH
 from bottune.games.hackman.state import BUG, CAPACITY, SNIPPET, VIEW, WEAPON
 
 SYMBOLS = {SNIPPET: "C", WEAPON: "W", BUG: "E"}
@@ -23,12 +23,11 @@ def read_field(view: Record, text: str) -> None:
     def cells_with(symbol: str) -> list[int]:
         return [cell for cell, each in enumerate(contents) for _ in range(each.count(symbol))]
 
-    view["things"][:] = 0
+    view["things"][:] = NOWHERE
     for kind, symbol in SYMBOLS.items():
         cells = cells_with(symbol)
-        if len(cells) > CAPACITY or (kind != BUG and cells_with("X" + symbol)):
+        if len(cells) >= CAPACITY or (kind != BUG and cells_with("X" + symbol)):
             raise ValueError(f"no standard game has such a spread of {symbol}")
-        view["counts"][kind] = len(cells)
         view["things"][kind, : len(cells)] = cells
     for seat in range(2):
         cells = cells_with(str(seat))

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from bottune.agents.hackman.nearest import nearest_item
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
-from bottune.core.kernel import kernel
+from bottune.games.hackman.kernels import entry, inlined
 from bottune.games.hackman.maze import (
     CELL_AT,
     DISTANCE,
     EXIT_COUNT,
     EXITS,
     FAR,
+    NOWHERE,
     ONWARD,
     PASS,
 )
@@ -52,14 +53,15 @@ CURVES = np.array([_curve(*POINTS[kind]) for kind in sorted(POINTS)])
 MEASURED = _measured()
 
 
-@kernel
+@inlined
 def appeal(view: Record, seat: int, move: int, claimed: int) -> float:
     """The sum of F after a move. Only the `claimed` item can be left to the rival."""
     here, rival = view.cell[seat], view.cell[1 - seat]
     total = 0.0
     for kind in (BUG, SNIPPET, WEAPON):
-        for index in range(view.counts[kind]):
-            cell = view.things[kind, index]
+        for cell in view.things[kind]:
+            if cell == NOWHERE:
+                break
             d = MEASURED[here, move, cell]
             if kind == BUG or cell != claimed or d <= DISTANCE[rival, cell] + 2 * (1 - seat):
                 total += CURVES[kind, d]
@@ -68,7 +70,7 @@ def appeal(view: Record, seat: int, move: int, claimed: int) -> float:
     return total
 
 
-@kernel
+@entry
 def published(view: Record, seat: int, weights: Floats, memory: Record) -> int:
     here = view.cell[seat]
     claimed = nearest_item(view, view.cell[1 - seat])

@@ -3,11 +3,11 @@
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
 from bottune.core.chance import below
-from bottune.core.kernel import kernel
+from bottune.games.hackman.kernels import entry
 from bottune.games.hackman.maze import EXIT_COUNT, EXITS
 
 
-@kernel
+@entry
 def random(view: Record, seat: int, weights: Floats, memory: Record) -> int:
     cell = view.cell[seat]
     return int(EXITS[cell, below(memory.rng, EXIT_COUNT[cell])])

@@ -4,12 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
-from bottune.core.kernel import kernel
+from bottune.games.hackman.kernels import inlined
 from bottune.games.hackman.maze import CELLS, DISTANCE, NOWHERE, ONWARD, PASS, STEP
-from bottune.games.hackman.state import BUG
+from bottune.games.hackman.state import BUG, CAPACITY
 
 SEEN, SEEN_HEADING, HEADING = range(3)  # rows of `memory.cells`
-SEEN_COUNT = 1  # place in `memory.counts`
 UNKNOWN = PASS  # in place of a heading
 
 
@@ -27,21 +26,29 @@ def _tables() -> tuple[NDArray[np.uint8], NDArray[np.int8]]:
 MOVE_BETWEEN, ARRIVAL = _tables()
 
 
-@kernel
+@inlined
 def track_bugs(view: Record, memory: Record) -> None:
     """Fill `memory.cells[HEADING]`, in the order of the view's bugs. Call it every round."""
     claimed = 0
-    for bug in range(view.counts[BUG]):
-        cell = view.things[BUG, bug]
-        heading, source = UNKNOWN, 0
-        for old in range(memory.counts[SEEN_COUNT]):
+    for bug, cell in enumerate(view.things[BUG]):
+        if cell == NOWHERE:
+            break
+        heading, source, old = UNKNOWN, 0, 0
+        while memory.cells[SEEN, old] != NOWHERE:
             move = int(MOVE_BETWEEN[memory.cells[SEEN, old], cell])
-            turns_back = (move + 2) % 4 == memory.cells[SEEN_HEADING, old]
-            if move != UNKNOWN and not turns_back and not claimed & (1 << old):
+            turns_back = move ^ 2 == memory.cells[SEEN_HEADING, old]
+            if (move != UNKNOWN) & (not turns_back) & (not claimed & (1 << old)):
                 heading, source = move, 1 << old
+            old += 1
         memory.cells[HEADING, bug] = heading
         claimed |= source
-    for bug in range(view.counts[BUG]):
+    for bug in range(CAPACITY):
         memory.cells[SEEN, bug] = view.things[BUG, bug]
+    for bug in range(CAPACITY):
         memory.cells[SEEN_HEADING, bug] = memory.cells[HEADING, bug]
-    memory.counts[SEEN_COUNT] = view.counts[BUG]
+
+
+@inlined
+def forget_bugs(memory: Record) -> None:
+    """Call it before a game's first round."""
+    memory.cells[SEEN, 0] = NOWHERE

@@ -13,7 +13,7 @@ from bottune.core.errors import InputError
 from bottune.core.files import MEGABYTE, decode, parse_json, read_bytes, write_file
 from bottune.games.hackman import rules
 from bottune.games.hackman.match import Policy, blank, moves_of
-from bottune.games.hackman.maze import MOVES, XY
+from bottune.games.hackman.maze import MOVES, NOWHERE, XY
 from bottune.games.hackman.state import (
     ARMOURY,
     CHASING,
@@ -37,7 +37,7 @@ PLACED = {SCATTERED: "scattered", SPAWNED: "new_snippets", ARMOURY: "new_weapons
 
 
 def _points(cells: Any) -> list[list[int]]:
-    return [list(XY[cell]) for cell in cells.tolist()]
+    return [list(XY[cell]) for cell in cells.tolist() if cell != NOWHERE]
 
 
 def _bugs(state: Record) -> list[Json]:
@@ -64,8 +64,8 @@ def describe_state(state: Record) -> Json:
     return {
         "players": players,
         "bugs": _bugs(state),
-        "snippets": _points(view["things"][SNIPPET, : view["counts"][SNIPPET]]),
-        "weapons": _points(view["things"][WEAPON, : view["counts"][WEAPON]]),
+        "snippets": _points(view["things"][SNIPPET]),
+        "weapons": _points(view["things"][WEAPON]),
         "collected": int(state["collected"]),
     }
 

@@ -6,8 +6,8 @@ wins. A bug or an armed rival takes 4 snippets, and a player who cannot pay lose
 
 from bottune.core.arrays import Record
 from bottune.core.chance import below, seek, uniform
-from bottune.core.kernel import kernel
 from bottune.games.hackman.chase import CHASE, TURNS
+from bottune.games.hackman.kernels import entry, inlined
 from bottune.games.hackman.maze import (
     CELLS,
     FAR,
@@ -23,8 +23,10 @@ from bottune.games.hackman.maze import (
 from bottune.games.hackman.state import (
     ARMOURY,
     BUG,
+    CAPACITY,
     CHASING,
     FORCED,
+    KINDS,
     NOBODY,
     SCATTERED,
     SNIPPET,
@@ -47,43 +49,49 @@ CHASE_GROWTH = 0.8 / ROUNDS
 COIN_STREAM, SPAWN_STREAM, POLICY_STREAM, BUG_STREAMS = range(3, 7)
 
 
-@kernel
+@inlined
 def add(view: Record, kind: int, cell: int) -> None:
-    place = view.counts[kind]
-    view.counts[kind] += 1
-    while place > 0 and view.things[kind, place - 1] > cell:
-        view.things[kind, place] = view.things[kind, place - 1]
-        place -= 1
-    view.things[kind, place] = cell
+    index = 0
+    while cell != NOWHERE:
+        other = view.things[kind, index]
+        view.things[kind, index], cell = min(cell, other), max(cell, other)
+        index += 1
 
 
-@kernel
+@inlined
 def holds(view: Record, kind: int, cell: int) -> bool:
-    found = False
-    for index in range(view.counts[kind]):
+    index, found = 0, False
+    while view.things[kind, index] != NOWHERE:
         found |= view.things[kind, index] == cell
+        index += 1
     return found
 
 
-@kernel
+@inlined
 def remove(view: Record, kind: int, cell: int) -> None:
-    for index in range(view.counts[kind]):
-        if view.things[kind, index] >= cell:
-            view.things[kind, index] = view.things[kind, index + 1]
-    view.counts[kind] -= 1
+    index = 0
+    while view.things[kind, index] != NOWHERE:
+        view.things[kind, index] = view.things[kind, index + (view.things[kind, index] >= cell)]
+        index += 1
 
 
-@kernel
+@inlined
+def clear(view: Record, kind: int) -> None:
+    for index in range(CAPACITY):
+        view.things[kind, index] = NOWHERE
+
+
+@inlined
 def is_free(view: Record, cell: int) -> bool:
     if cell >= CELLS or not IS_FLOOR[cell] or cell == view.cell[0] or cell == view.cell[1]:
         return False
     taken = False
-    for kind in range(len(view.counts)):
+    for kind in range(KINDS):
         taken |= holds(view, kind, cell)
     return not taken
 
 
-@kernel
+@entry
 def place(state: Record, why: int) -> None:
     """Put an item on a free cell. Drawing again until one is free keeps luck shared."""
     luck = state.luck
@@ -99,7 +107,7 @@ def place(state: Record, why: int) -> None:
     state.placed_ever[why] += 1
 
 
-@kernel
+@inlined
 def move_player(state: Record, seat: int, move: int) -> None:
     view = state.public
     cell = view.cell[seat]
@@ -109,7 +117,7 @@ def move_player(state: Record, seat: int, move: int) -> None:
     view.paralysed[seat] = False
 
 
-@kernel
+@inlined
 def turn_at_junction(state: Record, bug: int) -> int:
     """Which of its two options the bug takes."""
     view, bugs, luck = state.public, state.bugs, state.luck
@@ -131,7 +139,7 @@ def turn_at_junction(state: Record, bug: int) -> int:
     return below(state.rng, 2)
 
 
-@kernel
+@inlined
 def move_bug(state: Record, bug: int) -> None:
     bugs = state.bugs
     cell, heading = bugs.cell[bug], bugs.heading[bug]
@@ -144,7 +152,7 @@ def move_bug(state: Record, bug: int) -> None:
     bugs.cell[bug] = state.luck.to[bug] = STEP[cell, move]
 
 
-@kernel
+@inlined
 def toss(state: Record) -> int:
     if state.luck.dictated and 0 <= state.luck.coin <= 1:
         return int(state.luck.coin)
@@ -152,7 +160,7 @@ def toss(state: Record) -> int:
     return below(state.rng, 2)
 
 
-@kernel
+@inlined
 def pick_up(state: Record) -> None:
     view = state.public
     coin = NOBODY
@@ -172,13 +180,13 @@ def pick_up(state: Record) -> None:
     state.luck.coin = coin
 
 
-@kernel
+@inlined
 def lose_snippets(state: Record, seat: int) -> None:
     state.dead[seat] |= state.public.snippets[seat] < HIT
     state.public.snippets[seat] = max(state.public.snippets[seat] - HIT, 0)
 
 
-@kernel
+@inlined
 def bite(state: Record, bug: int, seat: int) -> None:
     state.bugs.alive[bug] = False
     if state.public.armed[seat]:
@@ -187,7 +195,7 @@ def bite(state: Record, bug: int, seat: int) -> None:
         lose_snippets(state, seat)
 
 
-@kernel
+@inlined
 def bug_hits(state: Record, bug: int) -> None:
     """A bug that swapped cells with a player dies before it can hit one that it stands on."""
     view, bugs = state.public, state.bugs
@@ -200,18 +208,16 @@ def bug_hits(state: Record, bug: int) -> None:
                 bite(state, bug, seat)
 
 
-@kernel
+@inlined
 def show_bugs(state: Record) -> None:
     view, bugs = state.public, state.bugs
-    for index in range(view.counts[BUG]):
-        view.things[BUG, index] = 0
-    view.counts[BUG] = 0
+    clear(view, BUG)
     for bug in range(bugs.spawned):
         if bugs.alive[bug]:
             add(view, BUG, bugs.cell[bug])
 
 
-@kernel
+@inlined
 def player_hits(state: Record) -> None:
     view = state.public
     swapped = view.cell[0] == state.before[1] and view.cell[1] == state.before[0]
@@ -225,7 +231,7 @@ def player_hits(state: Record) -> None:
                     place(state, SCATTERED)
 
 
-@kernel
+@inlined
 def spawn_bug(state: Record) -> None:
     bugs, luck = state.bugs, state.luck
     bug = bugs.spawned
@@ -241,7 +247,7 @@ def spawn_bug(state: Record) -> None:
     add(state.public, BUG, luck.spawn)
 
 
-@kernel
+@inlined
 def spawn(state: Record) -> None:
     """At most two snippets are collected in a round, so one bug and one weapon keep up."""
     if state.collected >= (state.bugs.spawned + 1) * COLLECTED_PER_BUG:
@@ -252,18 +258,20 @@ def spawn(state: Record) -> None:
         place(state, ARMOURY)
 
 
-@kernel
+@entry
 def start(state: Record, seed: int) -> None:
     """Set up a game in a record of zeros."""
     state.seed = seed
     state.public.round_number = 1
+    for kind in range(KINDS):
+        clear(state.public, kind)
     for seat in range(2):
         state.public.cell[seat] = STARTS[seat]
     for _ in range(FIRST_SNIPPETS):
         place(state, SPAWNED)
 
 
-@kernel
+@entry
 def step(state: Record, first_move: int, second_move: int) -> None:
     """Play one round. Anything but a legal step leaves a player standing."""
     for why in range(len(state.placed_ever)):
@@ -284,12 +292,12 @@ def step(state: Record, first_move: int, second_move: int) -> None:
     state.public.round_number += 1
 
 
-@kernel
+@entry
 def is_over(state: Record) -> bool:
     return state.dead[0] != 0 or state.dead[1] != 0 or state.public.round_number > ROUNDS
 
 
-@kernel
+@entry
 def winner(state: Record) -> int:
     """The winning seat of a finished game, or NOBODY."""
     lead = state.public.snippets[0] - state.public.snippets[1]

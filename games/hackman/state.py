@@ -9,18 +9,20 @@ from bottune.games.hackman.maze import CELLS, FAR
 # passes 54 collected, 10 bugs, 6 weapons, or 27 snippets lying at once.
 CAPACITY = 32
 
-SNIPPET, WEAPON, BUG = range(3)  # rows of `View.things`
+KINDS = 3
+SNIPPET, WEAPON, BUG = range(KINDS)
 SCATTERED, SPAWNED, ARMOURY = range(3)  # why an item is placed
 STILL, FORCED, CHASING, WANDERING = range(4)  # how a bug moved
 NOBODY = -1
 
 # All that the engine tells a bot. Bugs have neither heading nor identity here.
+# `things[kind]` lists cells in rising order, then NOWHERE. Loops stop at that mark: given a
+# count, the compiler vectorises them, which is slower for lists of two or three.
 VIEW = np.dtype(
     [
         ("round_number", "i8"),  # the one about to be played, from 1
         ("snippets", "i8", 2),
-        ("counts", "i8", 3),
-        ("things", "u1", (3, CAPACITY)),  # [kind, :counts[kind]]: cells in rising order, then 0
+        ("things", "u1", (KINDS, CAPACITY)),
         ("cell", "u1", 2),
         ("armed", "i1", 2),
         ("paralysed", "i1", 2),
@@ -76,9 +78,9 @@ STATE = np.dtype(
 MEMORY = np.dtype(
     [
         ("rng", RNG),
-        ("counts", "i8", 2),
+        ("prepared", "i1"),
         ("tables", "f8", (8, FAR + 1)),
-        ("cells", "u1", (4, CELLS)),
+        ("cells", "u1", (6, CELLS)),
     ],
     align=True,
 )
