@@ -9,7 +9,7 @@ import numpy as np
 
 from bottune.agents.halite.grid import Bytes
 from bottune.core.arrays import Record
-from bottune.games.halite.view import MAX_CELLS, MOVE_COST_RATIO, MOVES, lean, move_cost
+from bottune.games.halite.view import MAX_CELLS, MOVE_COST_RATIO, MOVES, Word, lean, move_cost
 
 TURN = 4  # the cost of a step's time
 BUCKETS = 64  # no step costs as much as this
@@ -24,6 +24,8 @@ ROUTES = np.dtype(
         ("toward", "u2", MAX_CELLS),  # the next cell on the way, where reached
         ("wanted", "u1", MAX_CELLS),
         ("queued_after", "u2", MAX_CELLS),
+        ("found", "u2", MAX_CELLS),
+        ("found_from", "u2", MAX_CELLS),
         ("first", "u2", BUCKETS),
         ("wanted_count", "i8"),
         ("so_far", "i8"),  # the cost of the next bucket
@@ -56,6 +58,25 @@ def begin_search(routes: Record, view: Record, seat: int) -> None:
 
 
 @lean
+def empty_bucket(routes: Record, view: Record, bucket: int) -> Word:
+    """List in `found` the unreached neighbours of a bucket's cells, and return how many.
+
+    Whether a neighbour is new is a coin toss to the processor, so this counts without branching.
+    """
+    settled, routes.first[bucket] = routes.first[bucket], END
+    count = np.uint64(0)
+    while settled != END:
+        for move in range(1, MOVES):
+            near = view.step[settled, move]
+            known = routes.cost[near]
+            routes.found[count], routes.found_from[count] = near, settled
+            routes.cost[near] = min(known, np.uint16(UNREACHED - 1))
+            count += np.uint64(known == UNREACHED)
+        settled = routes.queued_after[settled]
+    return count
+
+
+@lean
 def extend_search(
     routes: Record, view: Record, threatened: Bytes, per_burn: float, per_threat: float
 ) -> None:
@@ -69,21 +90,15 @@ def extend_search(
     toll = int(per_threat * TURN + 0.5)
     wanted, missing, so_far = routes.wanted, routes.wanted_count, routes.so_far
     while missing > 0:
-        bucket = so_far & (BUCKETS - 1)
-        settled, first[bucket] = first[bucket], END
-        while settled != END:
-            for move in range(1, MOVES):
-                near = view.step[settled, move]
-                if cost[near] == UNREACHED:
-                    extra = (view.halite[near] * per_halite + HALF) >> FRACTION
-                    extra += toll * threatened[near]
-                    total = so_far + min(TURN + extra, BUCKETS - 1)
-                    cost[near], routes.toward[near] = total, settled
-                    later = total & (BUCKETS - 1)
-                    queued_after[near], first[later] = first[later], near
-                    missing -= wanted[near]
-                    wanted[near] = 0
-            settled = queued_after[settled]
+        for index in range(empty_bucket(routes, view, so_far & (BUCKETS - 1))):
+            cell = routes.found[index]
+            extra = ((view.halite[cell] * per_halite + HALF) >> FRACTION) + toll * threatened[cell]
+            total = so_far + min(TURN + extra, BUCKETS - 1)
+            cost[cell], routes.toward[cell] = total, routes.found_from[index]
+            later = total & (BUCKETS - 1)
+            queued_after[cell], first[later] = first[later], cell
+            missing -= wanted[cell]
+            wanted[cell] = 0
         so_far += 1
     routes.wanted_count, routes.so_far = 0, so_far
 

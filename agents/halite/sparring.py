@@ -14,6 +14,7 @@ from bottune.games.halite.view import (
     MOVES,
     SHIP_COST,
     STAY,
+    Word,
     distance,
     lean,
     policy,
@@ -36,14 +37,14 @@ MINING, RETURNING, LEAVING = 0.0, 1000.0, 2000.0  # whose bids come first
 
 
 @lean
-def choose_target(view: Record, seat: int, ship: int, params: Record) -> int:
+def choose_target(view: Record, seat: int, ship: int, params: Record) -> Word:
     """Prey in sight, else the ship's own cell if it is worth mining, else the best one in sight."""
     fleet = view.fleets[seat]
     here, sight = fleet.cell[ship], int(params.sight)
     content = view.halite[here] > params.stay_share * view.halite_left / view.cells
     target, best = np.int64(here), 2.0 * HOLD * content
     if content and fleet.cargo[ship] + params.ram_gain >= HOLD:
-        return target  # type: ignore[return-value]
+        return target
     for dy in range(-sight, sight + 1):
         row = wrap(view.y[here] + dy, view.size) * view.size
         for dx in range(abs(dy) - sight, sight - abs(dy) + 1):
@@ -55,7 +56,7 @@ def choose_target(view: Record, seat: int, ship: int, params: Record) -> int:
                 worth = 2.0 * HOLD + gain if gain > params.ram_gain else 0.0
             if worth > best:
                 target, best = cell, worth
-    return target  # type: ignore[return-value]
+    return target
 
 
 @policy
@@ -72,9 +73,9 @@ def spar(view: Record, seat: int, weights: Floats, memory: Bytes, orders: Record
         target = shipyard if returning else np.uint16(choose_target(view, seat, ship, params))
         leaving = here == shipyard and not recalled
         urgency = LEAVING if leaving else RETURNING if returning else MINING
-        away = distance(view, here, target)  # type: ignore[arg-type]
+        away = distance(view, here, target)
         for move in range(MOVES):
-            closer = away - distance(view, view.step[here, move], target)  # type: ignore[arg-type]
+            closer = away - distance(view, view.step[here, move], target)
             mind.bids.height[ship, move] = urgency + closer
         if leaving:
             mind.bids.height[ship, STAY] = NEVER

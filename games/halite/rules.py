@@ -24,6 +24,7 @@ from bottune.games.halite.view import (
     SHIP_COST,
     STAY,
     VIEW,
+    Word,
     conversion_cost,
     extraction,
     lean,
@@ -104,7 +105,7 @@ def is_legal(view: Record, fleet: Record, orders: Record) -> bool:
 
 
 @lean
-def earn(state: Record, player: int, halite: int) -> None:
+def earn(state: Record, player: Word, halite: Word) -> None:
     state.public.fleets[player].bank += halite
     state.standings[player].deposited += halite
 
@@ -140,13 +141,13 @@ def move(state: Record, player: int) -> None:
 
 
 @lean
-def wreck(state: Record, ship_id: int, cell: int, cargo: int) -> None:
+def wreck(state: Record, ship_id: Word, cell: Word, cargo: Word) -> None:
     view = state.public
     if view.structure_owner[cell] == NOBODY:
         view.halite[cell] += cargo
         view.halite_left += cargo
     else:
-        earn(state, np.int64(view.structure_owner[cell]), cargo)  # type: ignore[arg-type]
+        earn(state, np.int64(view.structure_owner[cell]), cargo)
     state.wreck_id[state.wrecks], state.wreck_cell[state.wrecks] = ship_id, cell
     state.wrecks += 1
 
@@ -158,11 +159,12 @@ def settle(state: Record, player: int) -> None:
     fleet = view.fleets[player]
     kept = mined = deposited = 0
     for ship in range(fleet.ships):
-        cell, cargo = fleet.cell[ship], np.int64(fleet.cargo[ship])
+        cell = fleet.cell[ship]
+        cargo: Word = np.int64(fleet.cargo[ship])
         if moves[ship] == CONVERT:
             continue
         if state.crowd[cell] > 1:
-            wreck(state, fleet.id[ship], cell, cargo)  # type: ignore[arg-type]
+            wreck(state, fleet.id[ship], cell, cargo)
             continue
         state.crowd[cell] = 0
         unloaded = cargo * (view.structure_owner[cell] == player)
@@ -193,8 +195,8 @@ def spawn(state: Record, player: int) -> None:
         for ship in range(other.ships):
             if other.cell[ship] == shipyard:
                 cargo = np.int64(other.cargo[ship])
-                wreck(state, other.id[ship], shipyard, cargo)  # type: ignore[arg-type]
-                wreck(state, new_id, shipyard, np.int64(0))  # type: ignore[arg-type]
+                wreck(state, other.id[ship], shipyard, cargo)
+                wreck(state, new_id, shipyard, np.int64(0))
                 other.ships -= 1
                 for later in range(ship, other.ships):
                     other.id[later], other.cell[later] = other.id[later + 1], other.cell[later + 1]

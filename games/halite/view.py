@@ -7,12 +7,17 @@ exactly what the official protocol carries, and fills in `orders`, which start a
 A cell is `y * size + x`. A ship is its place in its owner's fleet, oldest first.
 """
 
+from typing import Any, TypeAlias
+
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
 from bottune.core.kernel import kernel
+
+# An integer in a kernel, where its width is chosen for speed and so may be any of numpy's.
+Word: TypeAlias = Any
 
 SIZES = (32, 40, 48, 56, 64)
 PLAYER_COUNTS = (2, 4)
@@ -122,23 +127,23 @@ def lay_out(view: Record, size: int, players: int) -> None:
 
 
 @lean
-def wrap(coordinate: int, size: int) -> int:
+def wrap(coordinate: Word, size: int) -> int:
     """`coordinate % size` for one that is less than a lap off the map, without dividing."""
     coordinate += size if coordinate < 0 else 0
     return coordinate - (size if coordinate >= size else 0)
 
 
 @lean
-def distance(view: Record, a: int, b: int) -> int:
+def distance(view: Record, a: Word, b: Word) -> int:
     dx = abs(np.int64(view.x[a]) - view.x[b])
     dy = abs(np.int64(view.y[a]) - view.y[b])
     return min(dx, view.size - dx) + min(dy, view.size - dy)
 
 
 @lean
-def move_cost(halite: int) -> int:
+def move_cost(halite: int) -> Word:
     """What leaving a cell burns."""
-    return np.int64(np.uint32(halite) // np.uint32(MOVE_COST_RATIO))  # type: ignore[return-value]
+    return np.int64(np.uint32(halite) // np.uint32(MOVE_COST_RATIO))
 
 
 @lean

@@ -17,7 +17,7 @@ from bottune.agents.halite.cnn.space import (
 )
 from bottune.core.arrays import Floats, Record
 from bottune.core.kernel import kernel
-from bottune.games.halite.view import HOLD, MAX_CELLS, MAX_SIZE, lean, wrap
+from bottune.games.halite.view import HOLD, MAX_CELLS, MAX_SIZE, Word, lean, wrap
 
 Grid = NDArray[np.uint16]
 
@@ -61,7 +61,7 @@ def repeat_rows(view: Record, grid: Grid, rows: int) -> None:
 
 
 @kernel(inline="always")
-def sideways(grid: Grid, cell: int, x: int, size: int, reach: int) -> tuple[int, int]:
+def sideways(grid: Grid, cell: int, x: int, size: int, reach: int) -> tuple[Word, Word]:
     """The entries `reach` to the west and east. Reading both sides of the seam avoids a branch."""
     at = MARGIN + cell
     west, west_over_seam = grid[np.uint64(at - reach)], grid[np.uint64(at - reach + size)]
@@ -150,13 +150,13 @@ def convolve(field: Record, view: Record, seat: int, weights: Floats) -> None:
 
 
 @lean
-def discounted(value: int, factor: int) -> int:
+def discounted(value: int, factor: Word) -> Word:
     """`value` times `factor` 65536ths."""
     return np.uint16(np.uint32(value * factor) >> np.uint32(16))
 
 
 @lean
-def sweep(field: Record, view: Record, reach: int, factor: int) -> None:
+def sweep(field: Record, view: Record, reach: int, factor: Word) -> None:
     """Let each cell take the discounted value of those `reach` away, across and then down."""
     value, spare, size = field.value, field.spare, view.size
     for cell in range(view.cells):

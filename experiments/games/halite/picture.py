@@ -52,12 +52,13 @@ def draw_cnn(figure: "Figure", players: int, start: Params, tuned: Params) -> st
     spawning = [
         n for n in SPACE if n.startswith(("spawn_", "mirror_")) and n not in unused(players)
     ]
-    top, bottom = figure.add_gridspec(2, 1, height_ratios=(2.4, 1))
-    for place, channel in zip(top.subgridspec(1, len(CHANNELS)), CHANNELS, strict=True):
-        _draw_kernel(figure.add_subplot(place), start, tuned, channel)
+    rows = figure.add_gridspec(2, 1, height_ratios=(2.4, 1))
+    kernels, bars = rows[0].subgridspec(1, len(CHANNELS)), rows[1].subgridspec(1, len(spawning))
+    for place, channel in enumerate(CHANNELS):
+        _draw_kernel(figure.add_subplot(kernels[place]), start, tuned, channel)
     first = None
-    for place, name in zip(bottom.subgridspec(1, len(spawning)), spawning, strict=True):
-        axes = figure.add_subplot(place, sharey=first if players > 2 else None)
+    for place, name in enumerate(spawning):
+        axes = figure.add_subplot(bars[place], sharey=first if players > 2 else None)
         _draw_spawn_weight(axes, name, start[name], tuned[name])
         first = first or axes
     brackets = ", with start values in brackets" if tuned["kernel_size"] == 3 else ""

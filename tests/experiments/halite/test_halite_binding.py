@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from bottune.core.errors import InputError
+from bottune.experiments.games.game import Exhibition, Player, Side
+from bottune.experiments.games.halite.binding import GAME
+from bottune.experiments.games.halite.picture import kernel_of
+from bottune.games.halite.replay import read_replay
+from tests.games.halite.test_recordings import SAMPLE
+
+DUEL = {"players": 2, "size": 32}
+
+
+def player(name, **changes):
+    agent = GAME.agents[name]
+    return Player(agent, agent.space.check(changes))
+
+
+@pytest.mark.parametrize("options", [DUEL, {"players": 4, "size": 40}])
+def test_an_exhibition_is_the_batchs_game_and_its_replay_verifies(options, tmp_path):
+    home, away, path = player("cnn"), player("rammer"), tmp_path / "game.hlt"
+    played = GAME.exhibit(Exhibition(options, home, away, seed=9, replay=path))
+    results = GAME.play(options, home.side(1), away.side(1), np.array([9]), np.array([0]))
+    ours, *theirs = played.scores
+    total = read_replay(path)["game_statistics"]["map_total_halite"]
+    assert (results.scores[0], results.wins[0]) == (ours, ours > max(theirs))
+    assert results.margins[0] == pytest.approx(100 * (ours - np.mean(theirs)) / total)
+    assert GAME.verify(path).endswith(str(played.scores))
+    assert played.story.endswith(f"with {max(played.scores):,}.")
+
+
+def test_a_replay_has_the_official_keys(tmp_path):
+    path = tmp_path / "game.hlt"
+    GAME.exhibit(Exhibition(DUEL, player("greedy"), player("rammer"), seed=7, replay=path))
+    ours, official = read_replay(path), read_replay(SAMPLE)
+    assert ours.keys() == official.keys()
+    assert ours["GAME_CONSTANTS"].keys() == official["GAME_CONSTANTS"].keys()
+    assert ours["players"][1] | {"name": ""} == official["players"][1] | {"name": ""}
+    assert ours["production_map"] == official["production_map"]
+    assert ours["full_frames"][:2] == official["full_frames"][:2]
+
+
+def test_a_game_does_not_depend_on_the_others_in_its_batch():
+    cnn = GAME.agents["cnn"]
+    weights = np.stack([cnn.space.pack({}), cnn.space.pack({"discount": 0.8, "kernel_size": 9})])
+    seeds, seats, rows = np.array([5, 6, 5, 7]), np.array([0, 1, 1, 0]), np.array([0, 1, 1, 0])
+
+    def banks(games):
+        home, away = Side(cnn, weights, rows[games]), Side(cnn, weights, 1 - rows[games])
+        return GAME.play(DUEL, home, away, seeds[games], seats[games]).scores.tolist()
+
+    assert banks([0, 1, 2, 3]) == [banks([game])[0] for game in range(4)]
+
+
+@pytest.mark.parametrize("seed", [-1, 2**32])
+def test_a_seed_that_the_engine_cannot_take_is_refused(seed):
+    with pytest.raises(InputError, match="no map seed"):
+        GAME.exhibit(Exhibition(DUEL, player("idle"), None, seed))
+
+
+@pytest.mark.parametrize(("players", "rule"), [(2, "mirror"), (4, "spawn")])
+def test_the_picture_and_the_search_keep_to_the_spawning_rule_in_use(players, rule):
+    options, figure, cnn = DUEL | {"players": players}, Figure(), player("cnn")
+    assert rule in GAME.draw(
+        figure, options, cnn, player("cnn", kernel_size=9 if players > 2 else 3)
+    )
+    drawn = [axes.get_title() for axes in figure.axes[3:]]
+    assert drawn == [name for name in cnn.params if name.startswith(rule)]
+    unused = GAME.unused(options, cnn.agent)
+    assert unused and not set(unused) & set(drawn)
+
+
+def test_the_drawn_kernel_is_symmetric():
+    kernel = kernel_of(player("cnn").params, "own")
+    assert kernel.tolist() == [[-0.1, -0.2, -0.1], [-0.2, -1.0, -0.2], [-0.1, -0.2, -0.1]]
