@@ -8,7 +8,7 @@ import numpy as np
 from bottune.core.arrays import Floats, Ints
 
 Z = 1.959964
-FEW_DEGREES = (12.7062, 4.3027, 3.1824, 2.7764)
+FEW_DEGREES = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469)
 
 
 def student(degrees: int) -> float:

@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+from bottune.core.errors import InputError
+from bottune.core.weights import WeightFile, WeightSet, read_weight_file
+
+SETS = [
+    WeightSet({"players": p, "size": s}, {"x": 0.1 + s}) for p, s in [(2, 32), (2, 56), (4, 64)]
+]
+WEIGHTS = WeightFile("halite", "cnn", 1, SETS)
+TEXT = WEIGHTS.dumps()
+
+
+@pytest.mark.parametrize(("players", "size", "place"), [(2, 40, 0), (2, 64, 1), (4, 32, 2)])
+def test_the_nearest_set_goes_by_the_first_option_first(players, size, place):
+    assert WEIGHTS.nearest({"players": players, "size": size}) is SETS[place]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TEXT.encode(),
+        ("\n\n" + TEXT).replace("\n", "\r\n").encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.replace('"format"', '"Format"').replace('"params"', '"PARAMS"').encode(),
+    ],
+)
+def test_files_as_people_save_them_read_like_clean_ones(saved, tmp_path):
+    (tmp_path / "w.json").write_bytes(saved)
+    assert read_weight_file(tmp_path / "w.json") == WEIGHTS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TEXT[:60], "line 5: not valid JSON"),
+        ("[1]", "not a weight file"),
+        ("[" * 100_000, "too deep"),
+        (TEXT.replace('"format": 1', '"format": 2'), "upgrade bottune"),
+        (TEXT.replace('"params"', '"parms"'), "did you mean 'params'"),
+        (TEXT.replace('"x": 32.1', '"x": 1, "x": 2'), "'x' is given twice"),
+        (json.dumps(json.loads(TEXT) | {"sets": []}), "'sets' is empty"),
+        (" " * (17 << 20), "limit of 16 MB"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_files_name_the_cause(text, message, tmp_path):
+    (tmp_path / "w.json").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_weight_file(tmp_path / "w.json")

@@ -1,0 +1,117 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from bottune.optimize import Real, Space, tune
+from bottune.optimize._compare import compare
+from bottune.optimize._evaluator import Evaluator
+from bottune.optimize._seeds import Purpose, seeds
+from bottune.optimize._sprt import elo_estimate, log_likelihood_ratio
+from bottune.optimize._statistics import estimate, student
+from bottune.optimize._workers import Threads
+from tests.optimize.toys import MIXED, Race, luck, mixed
+
+
+def test_a_coin_flip_is_rarely_called_better_and_intervals_cover_one_half():
+    rng = np.random.default_rng(0)
+    space = Space(x=Real(0.5, 0, 1))
+    results = [
+        tune(lambda params, seeds: rng.random(len(seeds)) < 0.5, space, games=12, seed=seed)
+        for seed in range(400)
+    ]
+    assert np.mean([result.verdict == "better" for result in results]) <= 0.05
+    assert 0.92 <= np.mean([r.score_ci[0] <= 0.5 <= r.score_ci[1] for r in results]) <= 0.98
+    assert 0.92 <= np.mean([r.gain_ci[0] <= 0 <= r.gain_ci[1] for r in results]) <= 0.98
+
+
+def test_values_that_only_suit_the_tuning_seeds_are_called_worse():
+    def play(params, seeds):
+        return np.where(seeds >= 2**30, 1, -1) * params["greed"] + 0.1 * luck(params, seeds)
+
+    assert tune(play, MIXED, games=400).verdict == "worse"
+
+
+def test_each_leg_has_a_verdict_on_seeds_never_seen_before(tmp_path):
+    seen = []
+
+    def play(params, seeds):
+        seen.append(set(seeds.tolist()))
+        return mixed(params, seeds)
+
+    for games in (200, 400):
+        tune(play, MIXED, games=games, run=tmp_path, verdict_games=300)
+        assert seen[-1] == seen[-2]
+        assert len(seen[-1]) == 150
+        assert not seen[-1] & set().union(*seen[:-2])
+
+
+def test_a_skipped_verdict_is_null_and_games_caps_all_play():
+    task = Race()
+    result = tune(task, games=3000, verdict_games=0)
+    assert (result.verdict, result.gain, result.gain_ci) == (None, None, None)
+    assert sum(map(len, task.played)) == result.games <= 3000
+
+
+def test_streams_of_seeds_neither_repeat_nor_overlap():
+    drawn = np.concatenate([seeds(purpose, 7, 0, 100_000) for purpose in Purpose])
+    assert len(np.unique(drawn)) == len(drawn)
+    assert drawn.min() >= 2**27
+    assert drawn.max() < 2**31
+
+
+def test_repeating_a_seed_from_another_seat_does_not_narrow_an_interval():
+    values = np.random.default_rng(1).standard_normal(50)
+    once, twice = estimate(values, np.arange(50)), estimate(values.repeat(2), np.arange(100) // 2)
+    assert twice.interval == pytest.approx(once.interval)
+    assert once.error == pytest.approx(values.std(ddof=1) / 50**0.5)
+
+
+@pytest.mark.parametrize(("degrees", "t"), [(1, 12.706), (5, 2.571), (10, 2.228), (1000, 1.962)])
+def test_student_matches_the_tables(degrees, t):
+    assert student(degrees) == pytest.approx(t, abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("counts", "model", "elo1", "llr"),
+    [  # computed with official-stockfish/fishtest at b8eecff2
+        ([365, 16618, 36229, 16974, 390], "normalized", 2, 2.2504),
+        ([759, 1863, 880], "logistic", 5, 2.9472),
+        ([0, 0, 0, 0, 50], "logistic", 5, 0.7144),
+        ([0, 0, 50, 0, 0], "logistic", 5, -0.7176),
+    ],
+)
+def test_the_sequential_test_agrees_with_fishtest(counts, model, elo1, llr):
+    assert log_likelihood_ratio(counts, 0, elo1, model) == pytest.approx(llr, abs=1e-4)
+
+
+def test_elo_follows_the_score():
+    elo, (low, high) = elo_estimate([2500, 0, 7500])
+    assert elo == pytest.approx(190.8, abs=0.1)
+    assert high - low == pytest.approx(15.7, abs=0.1)
+
+
+@pytest.mark.parametrize("opponents", [(), ("snail",)])
+@pytest.mark.parametrize("model", ["logistic", "normalized"])
+@pytest.mark.parametrize(
+    ("a", "b", "games", "verdict"),
+    [
+        (0.3, 0.2, 20_000, "better"),
+        (0.2, 0.3, 20_000, "worse"),
+        (1.0, 0.0, 20_000, "better"),  # all wins
+        (1.0, 0.0, 40, "better"),  # all wins, up to the cap
+        (0.5, 0.5, 20_000, "unproven"),  # all draws
+        (1.0, 0.0, 2, "unproven"),  # a single pair
+    ],
+)
+def test_compare_gives_a_finite_sensible_answer(a, b, games, verdict, model, opponents):
+    with closing(Threads(1)) as workers:
+        evaluator = Evaluator(Race(opponents), workers)
+        found = compare(evaluator, np.array([a]), np.array([b]), games, 0, 10.0, model)
+    assert found.verdict == verdict
+    assert found.games <= games
+    assert found.capped == (games < 100)
+    assert len(found.counts) == (3 if opponents else 5)
+    assert np.isfinite([found.llr, *found.elo_ci]).all()
+    assert found.elo_ci[0] < found.elo < found.elo_ci[1]
+    assert np.sign(round(found.elo)) == np.sign(a - b)

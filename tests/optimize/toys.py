@@ -1,0 +1,57 @@
+"""Small tasks with known answers."""
+
+import numpy as np
+
+from bottune.optimize import Choice, Integer, Real, Results, Space, Task
+
+OPTIMIZERS = ["spsa", "es", "cma", "ga", "tpe"]
+
+MIXED = Space(
+    greed=Real(0.3, 0, 1),
+    rate=Real(1e-5, 1e-7, 1, log=True),
+    depth=Integer(3, 1, 8),
+    style=Choice("rush", ["rush", "turtle", "mixed"]),
+    fixed=Real(0.1, 0, 2, frozen=True),
+)
+
+
+def luck(params, seeds):
+    """Standard normal noise that is the same for the same values and seeds."""
+    key = np.frombuffer(repr(params).encode(), np.uint8)
+    return np.random.default_rng([*key.tolist(), *seeds.tolist()]).standard_normal(len(seeds))
+
+
+def truth(params):
+    return (
+        -5 * (params["greed"] - 0.8) ** 2
+        - 0.02 * np.log(params["rate"] / 1e-3) ** 2
+        + 0.1 * params["depth"]
+        + 0.5 * (params["style"] == "mixed")
+    )
+
+
+def mixed(params, seeds):
+    return truth(params) + 0.3 * luck(params, seeds)
+
+
+class Race(Task):
+    """Two seats. The higher `pace` tends to win, and seat 0 has a head start."""
+
+    name = "race"
+    seats = 2
+    duels = True
+    margin_unit = "lengths ahead"
+
+    def __init__(self, opponents=("snail",)):
+        self.space = Space(pace=Real(0.2, 0, 1))
+        self.opponents = opponents
+        self.played = []
+
+    def play(self, matches):
+        self.played.append(matches)
+        paces = matches.weights[:, 0]
+        theirs = np.where(matches.rivals < 0, 0.1, paces[np.maximum(matches.rivals, 0)])
+        ours = paces[matches.candidates]
+        head_start = (matches.seeds % 101 - 40) / 100 * (1 - 2 * matches.seats)
+        lead = ours - theirs + head_start
+        return Results(ours, (np.sign(lead) + 1) / 2, lead)
