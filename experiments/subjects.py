@@ -144,6 +144,8 @@ def _game_subject(config: Config, path: Path, choices: Choices, is_preset: bool)
         config = config.model_copy(update={"parameters": {}})  # they are another agent's
     options = resolve_options(game, table.options, choices.options)
     space = build_space(config.parameters, path, agent.space)
+    idle = {name: replace(space[name], frozen=True) for name in game.unused(options, agent)}
+    space = Space({**space, **idle})
     rivals: dict[str, Player] = {}
     asked = choices.against or choices.against_weights or (is_preset and not choices.pool)
     names = choices.against if asked else [_beside(path, name) for name in table.opponents]

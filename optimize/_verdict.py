@@ -1,6 +1,7 @@
 """The verdict: tuned against start values, in the same matches, on seeds never tuned on."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from bottune.core.arrays import Floats, Ints
 from bottune.optimize._evaluator import Evaluator, Outcomes
 from bottune.optimize._fixtures import START, Fixtures, fixtures, record
 from bottune.optimize._seeds import LEG_SEEDS, Purpose
-from bottune.optimize._statistics import estimate_gain, judge
+from bottune.optimize._statistics import estimate, estimate_gain, judge
 from bottune.optimize._task import Task
 
 
@@ -59,4 +60,8 @@ def play_verdict(
         | summary(np.flatnonzero(matches.rivals == rival))
         for rival in faced
     ]
-    return {"verdict": verdict, **overall, "opponents": opponents}
+    strength = {
+        side: asdict(estimate(outcomes.fitness, matches.groups))
+        for side, outcomes in {"start": before, "tuned": after}.items()
+    }
+    return {"verdict": verdict, **overall, "opponents": opponents, "strength": strength}

@@ -1,7 +1,7 @@
 """What a built-in game gives the rest of bottune. See docs/adding-a-game.md."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -79,6 +79,10 @@ class Game(ABC):
 
     def check(self, options: Params) -> None:  # noqa: B027
         """Raise `InputError` for options that cannot go together."""
+
+    def unused(self, options: Params, agent: Agent) -> Collection[str]:
+        """The parameters that do nothing under these options. Tuning freezes them."""
+        return ()
 
     @abstractmethod
     def seats(self, options: Params) -> int:
