@@ -1,7 +1,8 @@
 """TOML configs: users' own, and the presets of the built-in games."""
 
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +15,14 @@ from bottune.core.parameters import Choice, Integer, Parameter, Real, describe
 from bottune.core.space import Space
 
 TYPES = {"float": Real, "real": Real, "int": Integer, "integer": Integer, "choice": Choice}
+KEY = r""""[^"]*"|'[^']*'|[\w-]+"""
+KEYED_LINE = re.compile(rf"\s*(?P<header>\[)?(?P<keys>\s*(?:{KEY})(?:\s*\.\s*(?:{KEY}))*)\s*[\]=]")
+
+
+class _BadKey(InputError):
+    def __init__(self, key: str, cause: object) -> None:
+        super().__init__(cause)
+        self.key = key
 
 
 class Table(BaseModel):
@@ -26,9 +35,15 @@ class Table(BaseModel):
     def _spell_keys(cls, table: Any) -> Any:
         if not isinstance(table, dict):
             raise InputError(f"{table!r} is not a table; write key = value pairs")
-        spelt = {pick("key", key, cls.model_fields): value for key, value in table.items()}
-        if len(spelt) < len(table):
-            raise InputError("a key is given twice, in different letter case; keep one")
+        spelt = {}
+        for key, value in table.items():
+            try:
+                name = pick("key", key, cls.model_fields)
+            except InputError as error:
+                raise _BadKey(key, error) from None
+            if name in spelt:
+                raise _BadKey(key, f"{name} is given twice, in different letter case; keep one")
+            spelt[name] = value
         return spelt
 
 
@@ -66,14 +81,35 @@ def validate(kind: type[SomeTable], table: Any, path: Path, *within: str) -> Som
         return kind.model_validate(table)
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(map(str, (*within, *first["loc"])))
         if first["type"] == "value_error":
-            cause = str(first["ctx"]["error"])
+            cause = first["ctx"]["error"]
         elif first["type"] == "missing":
             cause = "it is missing; add it"
         else:
             cause = f"{first['msg'].lower()}, not {first['input']!r:.40}"
-        raise InputError(f"{path}: {place + ': ' if place else ''}{cause}") from None
+        raise fault(path, (*within, *map(str, first["loc"])), cause) from None
+
+
+def fault(path: Path, keys: Sequence[str], cause: object) -> InputError:
+    """The error for the entry of a config that `keys` lead to, with its line."""
+    line = _line_of(path, [*keys, cause.key] if isinstance(cause, _BadKey) else keys)
+    where = f"{path}, line {line}" if line else path
+    return InputError(f"{where}: {'.'.join(keys) + ': ' if keys else ''}{cause}")
+
+
+def _line_of(path: Path, keys: Sequence[str]) -> int | None:
+    """The line that spells most of `keys`. tomllib keeps no positions."""
+    wanted = [key.strip().lower() for key in keys]
+    table: list[str] = []
+    best, depth = None, 0
+    for number, line in enumerate(read_text(path).split("\n") if path.is_file() else (), 1):
+        if found := KEYED_LINE.match(line):
+            spelt = [key.strip("\"' ").lower() for key in re.findall(KEY, found["keys"])]
+            table, here = (spelt, spelt) if found["header"] else (table, table + spelt)
+            shared = min(len(here), len(wanted))
+            if shared > depth and here[:shared] == wanted[:shared]:
+                best, depth = number, shared
+    return best
 
 
 def read_config(path: Path) -> Config:
@@ -100,7 +136,7 @@ def build_space(
                 name = pick("parameter", spelling, base)
                 parameters[name] = _change(base[name], given)
         except InputError as error:
-            raise InputError(f"{path}: parameters.{spelling}: {error}") from None
+            raise fault(path, ("parameters", spelling), error) from None
     return Space(parameters)
 
 

@@ -4,7 +4,15 @@ from typing import Annotated
 
 import typer
 
-from bottune.experiments.cli import analysing, buckshot, inspecting, measuring, playing, tuning
+from bottune.experiments.cli import (
+    analysing,
+    buckshot,
+    inspecting,
+    measuring,
+    own_bots,
+    playing,
+    tuning,
+)
 
 PANELS = {
     "Tune": {"tune": tuning.tune, "resume": tuning.resume},
@@ -17,6 +25,7 @@ PANELS = {
         "export": inspecting.export,
     },
     "Measure": {"eval": measuring.evaluate, "compare": measuring.compare},
+    "Your own bot": {"init": own_bots.init, "check": own_bots.check},
     "Play": {
         "play": playing.play,
         "verify": playing.verify,

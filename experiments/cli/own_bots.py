@@ -1,0 +1,50 @@
+"""`init` and `check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from bottune.experiments.cli import options
+
+
+def init(
+    file: Annotated[Path, Argument(metavar="[FILE.toml]", help="The config to write.")] = Path(
+        "my.toml"
+    ),
+) -> None:
+    """Write a commented config for your own bot, and a toy referee that makes it run."""
+    from bottune.experiments.outside.starter import write_starter
+    from bottune.experiments.wording import quoted
+
+    written = write_starter(file)
+    print(f"Wrote {' and '.join(map(str, written))}.")
+    print(f"Put in your own command and parameters, then: bottune check {quoted(written[0])}")
+
+
+def check(
+    target: Annotated[str, Argument(metavar="FILE.toml", help="A config.")],
+    seed: options.Seed = 0,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Try your own task before a long run: its result, its parameters and its length."""
+    from contextlib import closing
+    from dataclasses import asdict
+
+    from bottune.core.errors import InputError
+    from bottune.experiments.cli.playground import open_workers
+    from bottune.experiments.outside.checkup import describe, examine
+    from bottune.experiments.outside.task import OutsideTask
+    from bottune.experiments.subjects import Choices, load_subject
+
+    subject = load_subject(target, Choices())
+    task = subject.make_task(subject.space)
+    if not isinstance(task, OutsideTask):
+        raise InputError(f"{target} is a built-in game, which needs no check; try `bottune eval`")
+    settings = subject.settings(None, {}, {}).checked(task)
+    with closing(open_workers(task, workers, None)) as threads:
+        checkup = examine(task, settings, threads, seed)
+    if as_json:
+        return options.print_json(asdict(checkup))
+    print(describe(checkup, target))

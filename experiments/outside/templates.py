@@ -1,0 +1,103 @@
+"""Argument lists with placeholders. A value stays one argument, whatever it contains."""
+
+import re
+import shlex
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from bottune.core.errors import InputError, pick, unknown
+
+Filling: TypeAlias = str | list[str]
+
+# Other braces, as in JSON or a shell's ${NAME}, are plain text. Doubling them makes these so too.
+_NAME = r"p\.[^{}]+|[A-Za-z_][\w.:-]*"
+PLACEHOLDER = re.compile(rf"\{{\{{({_NAME})\}}\}}|(?<!\$)\{{ *({_NAME}) *\}}")
+SHELL_WORD = re.compile(r"""(?:\{p\.[^{}]+\}|[^\s'"\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+""", re.S)
+
+
+def spell(value: object) -> str:
+    """A value as an argument. Floats round-trip, and booleans are as in TOML and JSON."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def quote(word: str) -> str:
+    """A word for a person's shell, on one line."""
+    if word.isprintable():
+        return shlex.quote(word)
+    data = word.encode(errors="surrogateescape")
+    kept = (chr(b) if 32 <= b < 127 and b not in b"'\\" else f"\\{b:03o}" for b in data)
+    return f"$'{''.join(kept)}'"
+
+
+def shell_line(words: Iterable[str]) -> str:
+    return " ".join(map(quote, words))
+
+
+@dataclass(frozen=True)
+class Word:
+    pieces: tuple[str, ...]  # text, a placeholder's name, text, and so on
+    as_written: str | None = None  # in a shell line, if it has no placeholder
+
+    def expand(self, fill: Callable[[str], Filling]) -> list[str]:
+        fillings = [fill(name) for name in self.pieces[1::2]]
+        if self.pieces[::2] == ("", "") and isinstance(fillings[0], list):
+            return fillings[0]
+        # A list inside a longer argument can only be meant for a shell.
+        pieces = list(self.pieces)
+        pieces[1::2] = [each if isinstance(each, str) else shlex.join(each) for each in fillings]
+        return ["".join(pieces)]
+
+
+class Template:
+    def __init__(self, source: str | Sequence[str], known: Collection[str]) -> None:
+        """`source` is a list of arguments, or a line as a shell would read it."""
+        if "\0" in "".join(source):
+            raise InputError("an argument cannot hold a NUL character; remove it")
+        if isinstance(source, str):
+            if SHELL_WORD.sub("", source).strip():
+                raise InputError(f"{source!r} has an unclosed quote; close it, or give a list")
+            self.words = [_shell_word(raw, known) for raw in SHELL_WORD.findall(source)]
+        else:
+            self.words = [Word(_pieces(word, known)) for word in source]
+        if not self.words:
+            raise InputError("it is empty; give a program and its arguments")
+        self.names = {name for word in self.words for name in word.pieces[1::2]}
+
+    @property
+    def texts(self) -> list[str]:
+        """The words that have no placeholder."""
+        return [word.pieces[0] for word in self.words if len(word.pieces) == 1]
+
+    def arguments(self, fill: Callable[[str], Filling]) -> list[str]:
+        return [argument for word in self.words for argument in word.expand(fill)]
+
+    def line(self, fill: Callable[[str], Filling]) -> str:
+        """One string for a referee that hands it to a shell."""
+        parts = (word.as_written or shlex.join(word.expand(fill)) for word in self.words)
+        return " ".join(filter(None, parts))
+
+
+def _shell_word(raw: str, known: Collection[str]) -> Word:
+    pieces = _pieces(" ".join(shlex.split(raw)), known)
+    return Word(pieces, None if PLACEHOLDER.search(raw) else raw)
+
+
+def _pieces(word: str, known: Collection[str]) -> tuple[str, ...]:
+    pieces, end = [""], 0
+    for found in PLACEHOLDER.finditer(word):
+        pieces[-1] += word[end : found.start()]
+        if found[1]:
+            pieces[-1] += f"{{{found[1]}}}"
+        else:
+            pieces += [_known(found[2], known), ""]
+        end = found.end()
+    pieces[-1] += word[end:]
+    return tuple(pieces)
+
+
+def _known(name: str, known: Collection[str]) -> str:
+    try:
+        return pick("placeholder", name, known)
+    except InputError:
+        raise unknown("placeholder", f"{{{name}}}", (f"{{{each}}}" for each in known)) from None
