@@ -24,25 +24,32 @@ class Spsa(Optimizer):
         size, dims = self.budget.size, self.box.dim / USUAL_DIM
         # A duel doubles the signal in a pair's lead.
         gain, loss = (0.0045, 0.3) if self.budget.duels else (0.005, 0.16)
+        # A small budget cannot measure curvature, and trying adds noise.
+        width_rate = min(0.1, 0.025 * dims**-0.5 * size**0.15) if size >= 0.5 else 0.0
         return {
-            "width": positive(min(0.2, 0.095 * size**-0.08)),
+            "width": positive(min(0.2, 0.135 * size**-0.05)),
             "max_width": positive(0.2),
-            "gain": positive(gain * dims**-0.25 * size**-0.4, 10.0),
-            "width_rate": Real(min(0.1, 0.025 * dims**-0.5 * size**0.15), 0.0, 1.0),
-            "width_loss": positive(loss * dims**0.5 * size**-0.25, 100.0),
-            "averaged": positive(0.5),
+            "gain": positive(gain * dims**-0.25 * size**-0.3, 10.0),
+            "width_rate": Real(width_rate, 0.0, 0.5),
+            "width_loss": positive(loss * dims**0.5 * size**-0.1, 100.0),
+            "averaged": positive(self.budget.between(0.3, 0.5, 0.5)),
         }
 
     def _begin(self) -> None:
         self._noise = 0.0  # root mean square of a pair's lead over one round
         self._pairs = 0
+        self._stretch = STRETCH if self.settings["width_rate"] else 0.0
+        self._taper = 1.0
         self._bend = np.zeros(self.box.dim)  # both sides of a regression for the curvature
         self._evidence = np.zeros(self.box.dim)
 
     def ask(self, rng: np.random.Generator) -> Floats:
+        # Wide steps early cross plateaus; narrow ones late are less misled by a lopsided peak.
+        taper = (1 + 20 * self.progress) ** -0.12
+        self.spread, self._taper = self.spread * (taper / self._taper), taper
         shape = (self.population // 2, self.box.dim)
         directions, self._stretches = signs(rng, *shape), signs(rng, *shape)
-        self._steps = mirror(directions) * np.sqrt(1 + STRETCH * mirror(self._stretches))
+        self._steps = mirror(directions) * np.sqrt(1 + self._stretch * mirror(self._stretches))
         return self.centre + self.spread * self._steps
 
     def _learn(self, fitness: Floats) -> None:
@@ -51,7 +58,8 @@ class Spsa(Optimizer):
         pull = (leads[:, None] * (self._steps[0::2] - self._steps[1::2])).sum(axis=0)
         # Where games have little noise the pull is strong; one width is as far as it was measured.
         self.centre = self.box.clip(self.centre + self.spread * np.clip(gain * pull, -1, 1))
-        self._adapt_widths(leads)
+        if self._stretch:
+            self._adapt_widths(leads)
 
     def _standardise(self, leads: Floats) -> Floats:
         self._pairs = min(self._pairs + len(leads), max(NOISE_MEMORY, len(leads)))
