@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bottune.agents.hackman.field import FIELD, fill_curve
+from bottune.agents.hackman.bot import uncompiled
+from bottune.agents.hackman.field import FARTHEST, FIELD, fill_curve
 from bottune.agents.hackman.layers import LAYERS, fade
 from bottune.core.arrays import Floats
 from bottune.experiments.games.game import Player
@@ -21,7 +22,7 @@ TITLES = {
     "hunter": "hunter (armed rival)",
     "prey": "prey (unarmed rival)",
 }
-FARTHEST = 30
+
 FARTHEST_THREAT = 12
 
 
@@ -33,7 +34,7 @@ def curves(player: Player) -> dict[str, Floats]:
         if f"{kind}_{letters[0]}" in player.params:
             tables[kind] = np.zeros(FAR + 1)
             points = [player.params[f"{kind}_{letter}"] for letter in letters]
-            getattr(fill, "py_func", fill)(tables[kind], *map(float, points))
+            uncompiled(fill, {})(tables[kind], *map(float, points))
     return tables
 
 
