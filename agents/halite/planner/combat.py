@@ -1,5 +1,6 @@
 """What a collision would gain or lose, and so what each move risks."""
 
+from bottune.agents.halite.planner.mind import i64
 from bottune.agents.halite.planner.survey import help_of
 from bottune.core.arrays import Record
 from bottune.games.halite.view import MOVES, NOBODY, STAY, lean, move_cost
@@ -15,7 +16,9 @@ def collision_gain(
 ) -> float:
     """The change in our lead if cargoes `ours` and `theirs` sink. `lead` is `edge` at the cell."""
     in_time = view.turns - view.turn > mind.distance_home[cell] + SALVAGE_TURNS
-    gain = params.their_cargo * theirs - ours - params.ship_loss * mind.ship_worth
+    ahead = (mind.ships * (view.players - 1) - mind.foe_count) / (mind.ships + mind.foe_count)
+    hull = (params.ship_loss - params.attrition * ahead) * mind.ship_worth
+    gain = params.their_cargo * theirs - ours - hull
     return gain + (params.loot * lead * (ours + theirs) - params.collision_cost) * in_time
 
 
@@ -30,7 +33,7 @@ def collision_utility(
     mind: Record, view: Record, seat: int, plan: Record, move: int, params: Record
 ) -> float:
     """The expected gain from the enemies that can end on the cell that `move` leads to."""
-    cell = view.step[plan.cell, move] + 0
+    cell = i64(view.step[plan.cell, move])
     landlord = view.structure_owner[cell]
     if landlord == seat:  # a wreck here pays us, and a squatter must not shut the door
         return 0.0
@@ -41,7 +44,7 @@ def collision_utility(
         owner = view.ship_owner[origin]
         if owner < 0 or owner == seat:
             continue
-        cargo = view.fleets[owner].cargo[view.ship_at[origin]] + 0
+        cargo = i64(view.fleets[owner].cargo[view.ship_at[origin]])
         stranded = cargo < move_cost(view.halite[origin])
         if stranded and side != STAY:
             continue
@@ -55,7 +58,6 @@ def collision_utility(
             mining = stranded or (rich and cargo < LOADED)
             hope, fear = params.ram_miner if mining else params.ram_passer, params.fear_occupied
         else:
-            hope = params.ram_ambush
-            fear = params.fear_staying if move == STAY else params.fear_moving
+            hope, fear = 0.0, params.fear_staying if move == STAY else params.fear_moving
         best, worst = max(best, hope * gain), min(worst, fear * gain)
     return best + worst

@@ -1,7 +1,7 @@
 """Spending: whether another ship pays, and where and when to build a dropoff."""
 
 from bottune.agents.halite.planner.mind import BUILDING, NOWHERE
-from bottune.agents.halite.planner.survey import blur, mean_halite, turned
+from bottune.agents.halite.planner.survey import blur_columns, mean_halite, set_falloff, stamp
 from bottune.core.arrays import Record
 from bottune.games.halite.view import (
     CONVERT,
@@ -34,9 +34,10 @@ def value_ships(mind: Record, view: Record, params: Record) -> None:
 def choose_site(mind: Record, view: Record, params: Record) -> int:
     """The best cell for a dropoff, or NOWHERE."""
     mean_halite(mind, view, params.site_reach, mind.region)
+    set_falloff(mind, view.size, params.site_reach)
     for number in range(mind.ships):
-        mind.turned[turned(view, mind.plans[number].cell)] = 1
-    blur(mind, view.size, params.site_reach, mind.escort)
+        stamp(mind, view, mind.plans[number].cell, 1.0)
+    blur_columns(mind, view.size, params.site_reach, mind.escort)
     site, best = NOWHERE, params.site_halite
     for cell in range(view.cells):
         beyond = mind.distance_built[cell] - params.site_spacing

@@ -1,8 +1,6 @@
 """The way home: how far it is, what it costs, and when a ship should take it."""
 
-import numpy as np
-
-from bottune.agents.halite.planner.mind import HUNTING, MINING, NOWHERE, RETURNING, f32, index
+from bottune.agents.halite.planner.mind import HUNTING, MINING, NOWHERE, RETURNING, f32, i64, index
 from bottune.agents.halite.planner.survey import Map
 from bottune.core.arrays import Record
 from bottune.games.halite.view import (
@@ -60,7 +58,7 @@ def measure_distances(mind: Record, view: Record, fleet: Record) -> None:
     for cell in range(view.cells):
         mind.distance_built[cell] = FAR
     for structure in range(fleet.structures):
-        add_home(mind, view, np.int64(fleet.structure_cell[structure]), mind.distance_built)
+        add_home(mind, view, i64(fleet.structure_cell[structure]), mind.distance_built)
     for cell in range(view.cells):
         mind.haul[cell] = mind.distance_built[cell]
     if mind.site != NOWHERE:
@@ -86,10 +84,14 @@ def price_ways_home(mind: Record, view: Record, params: Record) -> None:
         burn = mind.halite[cell] * f32(1 / MOVE_COST_RATIO)
         mind.toll[cell] = turn + burn + fear * danger(mind, cell)
         mind.cost_home[cell] = FAR
+    farthest = f32(0)
+    for number in range(mind.ships):
+        plan = mind.plans[number]
+        farthest = max(farthest, mind.distance_home[plan.cell] * f32(plan.role == RETURNING))
     cost, homes = mind.cost_home, mind.ring_start[0]
     for place in range(homes):
         cost[mind.outwards[place]] = 0
-    for place in range(homes, index(view.cells)):
+    for place in range(homes, mind.ring_start[min(int(farthest) + 1, view.size)]):
         here = mind.outwards[place]
         north, south = cost[view.step[here, NORTH]], cost[view.step[here, SOUTH]]
         east, west = cost[view.step[here, EAST]], cost[view.step[here, WEST]]
@@ -109,7 +111,7 @@ def call_home(mind: Record, view: Record, fleet: Record, params: Record) -> None
     for number in range(mind.ships):
         plan = mind.plans[number]
         if plan.cargo == 0:
-            mind.returning[plan.id] = mind.delay[plan.id] = 0
+            mind.logs[plan.id].returning = mind.logs[plan.id].delay = 0
         if plan.role != MINING:
             continue
         away = mind.distance_home[plan.cell]
@@ -117,8 +119,8 @@ def call_home(mind: Record, view: Record, fleet: Record, params: Record) -> None
             away >= spare and plan.cargo <= params.hunter_cargo
         ):
             plan.role = HUNTING
-        elif away >= spare or mind.returning[plan.id] or plan.cargo >= params.full_cargo:
-            plan.role, mind.returning[plan.id] = RETURNING, True
+        elif away >= spare or mind.logs[plan.id].returning or plan.cargo >= params.full_cargo:
+            plan.role, mind.logs[plan.id].returning = RETURNING, True
 
 
 @lean

@@ -3,6 +3,8 @@
 Ships are listed in the order of their cells, so no decision depends on how a fleet is ordered.
 """
 
+from typing import Any
+
 import numpy as np
 
 from bottune.games.halite.view import (
@@ -14,8 +16,10 @@ from bottune.games.halite.view import (
     MOVES,
 )
 
-f32 = np.float32  # in loops over the map, so that they fill wide vectors
-index = np.uint32  # an unsigned index needs no check for wrapping round
+f32: Any = np.float32  # in loops over the map, so that they fill wide vectors
+i32: Any = np.int32
+i64: Any = np.int64  # for arguments: a kernel is compiled anew for each type
+index: Any = np.uint32  # an unsigned index needs no check for wrapping round
 
 MINING, RETURNING, BUILDING, HUNTING = range(4)
 NOWHERE = -1
@@ -42,9 +46,9 @@ MAPS = (
     "worth",  # of a visit in the far future
     "worth_now",  # what a visit at once adds to that
     "effort",  # turns that a visit takes, travel aside
-    "unclaimed",  # the share of the worth that no other ship has claimed
-    "turned",  # work space for blurring
-    "blurred",
+    "draft",  # work space for blurring
+    "from_north",
+    "from_south",
 )
 MAP_LENGTH = MAX_CELLS + 80  # the padding keeps the maps off each other's cache sets
 
@@ -56,11 +60,21 @@ PLAN = np.dtype(
         ("cargo", "i8"),
         ("role", "i8"),
         ("target", "i8"),
+        ("claim", "i8"),  # the cell that it has bid for: its target or its own
         ("move", "i8"),
         ("settled", "i8"),  # its order is given, and it needs no square
         ("rate", "f8"),  # halite per turn from going to the target
         ("rate_here", "f8"),  # and from staying
         ("utility", "f8", MOVES),  # of each move, in halite
+    ],
+    align=True,
+)
+LOG = np.dtype(  # what a ship remembers from turn to turn
+    [
+        ("returning", "i8"),
+        ("delay", "i8"),  # turns for which its way home has been blocked
+        ("target", "i8"),
+        ("looked", "i8"),  # the turn on which it last searched the whole map
     ],
     align=True,
 )
@@ -79,8 +93,14 @@ SQUARE = np.dtype(
 MIND = np.dtype(
     [
         *[(name, "f4", MAP_LENGTH) for name in MAPS],
-        ("carry", "f4", MAX_SIZE),
-        ("priority", "f8", MAX_SHIPS),
+        ("number", "i4", MAP_LENGTH),  # of each cell
+        ("top_bid", "i4", MAP_LENGTH),  # for the cell as a target, or 0
+        ("top_bidder", "i2", MAX_CELLS),
+        ("southward", "f4", MAX_SIZE),
+        ("northward", "f4", MAX_SIZE),
+        ("falloff", "f4", 2 * MAX_SIZE + 1),
+        ("occupied", "u2", MAX_CELLS),
+        ("logs", LOG, MAX_SHIP_IDS),  # by ship id
         ("plans", PLAN, MAX_SHIPS),
         ("foes", FOE, MAX_SHIP_IDS),
         ("squares", SQUARE, MAX_CELLS),
@@ -88,8 +108,6 @@ MIND = np.dtype(
         ("diamond", "u2", (MAX_CELLS, DIAMOND)),
         ("outwards", "u2", MAX_CELLS),  # all cells, by distance from home
         ("ring_start", "u2", MAX_SIZE + 2),
-        ("returning", "i1", MAX_SHIP_IDS),  # by ship id
-        ("delay", "u2", MAX_SHIP_IDS),  # turns for which its way home has been blocked
         ("ships", "i8"),
         ("foe_count", "i8"),
         ("site", "i8"),  # of the planned dropoff

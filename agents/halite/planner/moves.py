@@ -2,7 +2,7 @@
 
 from bottune.agents.halite.planner.combat import collision_utility
 from bottune.agents.halite.planner.homeward import recall_margin
-from bottune.agents.halite.planner.mind import BUILDING, HUNTING, RETURNING
+from bottune.agents.halite.planner.mind import BUILDING, HUNTING, RETURNING, i64
 from bottune.agents.halite.planner.targets import choose_prey
 from bottune.core.arrays import Record
 from bottune.games.halite.view import (
@@ -34,7 +34,7 @@ def weigh_approach(mind: Record, view: Record, plan: Record, params: Record) -> 
     away = distance(view, plan.cell, plan.target)
     plan.utility[STAY] = plan.rate_here
     for move in range(1, MOVES):
-        cell = view.step[plan.cell, move] + 0
+        cell = i64(view.step[plan.cell, move])
         closer = distance(view, cell, plan.target) < away
         utility = plan.rate if closer else -params.detour_cost * plan.rate
         if cell != plan.target:
@@ -50,7 +50,7 @@ def weigh_approach(mind: Record, view: Record, plan: Record, params: Record) -> 
 def weigh_return(mind: Record, view: Record, plan: Record, margin: float, params: Record) -> None:
     spare = view.turns - view.turn + 1 - mind.distance_home[plan.cell]
     turn = mind.pace * params.return_pace
-    haste = turn * params.impatience * mind.delay[plan.id]
+    haste = turn * params.impatience * mind.logs[plan.id].delay
     if spare <= margin + 1:
         haste += plan.cargo / (1 + max(0.0, spare))
     onward = mind.cost_home[plan.cell] - mind.toll[plan.cell]

@@ -9,10 +9,11 @@ from bottune.agents.halite.planner.mind import MIND, MIND_SIZE, RETURNING
 from bottune.agents.halite.planner.moves import weigh_moves
 from bottune.agents.halite.planner.space import PARAMS, SPACE
 from bottune.agents.halite.planner.survey import survey
-from bottune.agents.halite.planner.targets import assign_targets
+from bottune.agents.halite.planner.targets import assign_targets, confirm_targets
 from bottune.agents.halite.planner.traffic import assign_squares
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
+from bottune.core.space import starting_from
 from bottune.games.halite.view import CONVERT, MOVES, SHIP_COST, lean, policy
 
 
@@ -26,8 +27,8 @@ def give_orders(mind: Record, view: Record, shipyard: int, orders: Record) -> No
         cell = view.step[plan.cell, plan.move]
         orders.spawn &= cell != shipyard
         blocked = mind.distance_home[cell] >= mind.distance_home[plan.cell]
-        delay = mind.delay[plan.id] + (1 if blocked else -1)
-        mind.delay[plan.id] = max(0, delay) * (plan.role == RETURNING)
+        delay = mind.logs[plan.id].delay + (1 if blocked else -1)
+        mind.logs[plan.id].delay = max(0, delay) * (plan.role == RETURNING)
 
 
 @policy
@@ -46,6 +47,7 @@ def plan_turn(view: Record, seat: int, weights: Floats, memory: Bytes, orders: R
     measure_distances(mind, view, fleet)
     call_home(mind, view, fleet, params)
     assign_targets(mind, view, params)
+    confirm_targets(mind, view, params)
     price_ways_home(mind, view, params)
 
     for number in range(mind.ships):
@@ -61,3 +63,16 @@ def plan_turn(view: Record, seat: int, weights: Floats, memory: Bytes, orders: R
 PLANNER = Agent(
     "planner", plan_turn, SPACE, shipped=Path(__file__).parent.parent / "weights" / "planner.json"
 )
+
+# A sparring agent. It outbuilds its rival, and rams loaded ships where it has help.
+BULLYING = {
+    "prey_weight": 0.8,
+    "ram_miner": 1.0,
+    "ram_passer": 0.4,
+    "fear_staying": 0.3,
+    "fear_moving": 0.15,
+    "help_home": 1.0,
+    "spawn_price": 300,
+    "spawn_deficit": 40,
+}
+BULLY = Agent("bully", plan_turn, starting_from(SPACE, BULLYING))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bottune.agents.halite.planner.mind import DIAMOND, MINING, NOWHERE, f32, index
+from bottune.agents.halite.planner.mind import DIAMOND, MINING, NOWHERE, f32, i64, index
 from bottune.core.arrays import Record
 from bottune.games.halite.view import (
     EXTRACT_RATIO,
@@ -19,6 +19,7 @@ from bottune.games.halite.view import (
 Map = NDArray[np.float32]
 
 BONUS = (INSPIRED_YIELD - 1) / EXTRACT_RATIO  # of a cell's halite, per inspired turn
+OUTLOOK_TURNS = 3  # between updates of the maps that change slowly
 RUN_UP = 12  # rows of a blur that wrap round the edge; further ones weigh next to nothing
 
 
@@ -27,7 +28,7 @@ def chart(mind: Record, view: Record) -> None:
     """Note what stays the same for the whole game."""
     mind.site = mind.homes = NOWHERE
     for cell in range(view.cells):
-        mind.x[cell], mind.y[cell] = view.x[cell], view.y[cell]
+        mind.x[cell], mind.y[cell], mind.number[cell] = view.x[cell], view.y[cell], cell
         count = 0
         for dy in range(-INSPIRATION_RADIUS, INSPIRATION_RADIUS + 1):
             row = wrap(view.y[cell] + dy, view.size) * view.size
@@ -37,24 +38,22 @@ def chart(mind: Record, view: Record) -> None:
 
 
 @lean
-def blur_columns(mind: Record, size: int, reach: float) -> None:
-    """Set `blurred` to the sum of `turned` over each column, weighted by reach ** distance."""
+def blur_columns(mind: Record, size: int, reach: float, result: Map) -> None:
+    """Sum `draft` over each column, weighted by reach ** distance. Leaves `draft` at 0."""
     keep, width = f32(reach), index(size)
     for x in range(width):
-        mind.carry[x] = 0
+        mind.southward[x] = mind.northward[x] = 0
     for y in range(-RUN_UP, size):
-        row = index(wrap(y, size) * size)
+        down, up = index(wrap(y, size) * size), index(wrap(size - 1 - y, size) * size)
         for x in range(width):
-            mind.carry[x] = mind.blurred[row + x] = mind.carry[x] * keep + mind.turned[row + x]
-    for x in range(width):
-        mind.carry[x] = 0
-    for y in range(size + RUN_UP - 1, -1, -1):
-        row = index(wrap(y, size) * size)
-        share = f32(y < size)
-        for x in range(width):
-            below = mind.carry[x] * keep
-            mind.blurred[row + x] += below * share
-            mind.carry[x] = below + mind.turned[row + x]
+            mind.southward[x] = mind.southward[x] * keep + mind.draft[down + x]
+            mind.northward[x] = mind.northward[x] * keep + mind.draft[up + x]
+        for x in range(width if y >= 0 else index(0)):
+            mind.from_north[down + x] = mind.southward[x]
+            mind.from_south[up + x] = mind.northward[x]
+    for cell in range(size * size):
+        result[cell] = mind.from_north[cell] + mind.from_south[cell] - mind.draft[cell]
+        mind.draft[cell] = 0
 
 
 @lean
@@ -65,24 +64,30 @@ def transpose(source: Map, target: Map, size: int) -> None:
 
 
 @lean
-def blur(mind: Record, size: int, reach: float, result: Map) -> None:
-    """Spread `turned`, a map with x and y exchanged, by reach ** distance. Leaves it at 0."""
-    blur_columns(mind, size, reach)
-    transpose(mind.blurred, mind.turned, size)
-    blur_columns(mind, size, reach)
-    for cell in range(size * size):
-        result[cell], mind.turned[cell] = mind.blurred[cell], 0
+def set_falloff(mind: Record, size: int, reach: float) -> None:
+    """Tabulate reach ** distance along two laps of a row."""
+    weight = 1.0
+    for away in range(size // 2 + 1):
+        mind.falloff[away] = mind.falloff[size - away] = weight
+        mind.falloff[size + away] = mind.falloff[2 * size - away] = weight
+        weight *= reach
 
 
 @lean
-def turned(view: Record, cell: int) -> int:
-    return view.x[index(cell)] * view.size + view.y[index(cell)]
+def stamp(mind: Record, view: Record, cell: int, weight: float) -> None:
+    """Spread a ship along its row of `draft`, for `blur_columns` to finish."""
+    column = view.x[cell]
+    row, shift = index(cell - column), index(view.size - column)
+    for x in range(index(view.size)):
+        mind.draft[row + x] += f32(weight) * mind.falloff[shift + x]
 
 
 @lean
 def mean_halite(mind: Record, view: Record, reach: float, result: Map) -> None:
-    transpose(mind.halite, mind.turned, view.size)
-    blur(mind, view.size, reach, result)
+    transpose(mind.halite, mind.draft, view.size)
+    blur_columns(mind, view.size, reach, result)
+    transpose(result, mind.draft, view.size)
+    blur_columns(mind, view.size, reach, result)
     side = (1 - reach) / (1 + reach)
     for cell in range(view.cells):
         result[cell] *= f32(side * side)
@@ -96,11 +101,13 @@ def help_of(cargo: int, params: Record) -> float:
 
 @lean
 def list_ships(mind: Record, view: Record, seat: int) -> None:
-    ships = foes = 0
+    ships = foes = occupied = 0
     for cell in range(view.cells):
+        mind.occupied[index(occupied)] = cell
+        occupied += view.ship_owner[cell] != NOBODY
+    for place in range(occupied):
+        cell = mind.occupied[place]
         owner = view.ship_owner[cell]
-        if owner == NOBODY:
-            continue
         fleet, ship = view.fleets[owner], view.ship_at[cell]
         if owner == seat:
             plan = mind.plans[ships]
@@ -135,24 +142,36 @@ def map_inspiration(mind: Record, view: Record) -> None:
 
 
 @lean
-def map_influence(mind: Record, view: Record, params: Record) -> None:
+def stamp_structures(mind: Record, view: Record, fleet: Record, weight: float) -> None:
+    for structure in range(fleet.structures):
+        stamp(mind, view, i64(fleet.structure_cell[structure]), weight)
+
+
+@lean
+def map_influence(mind: Record, view: Record, seat: int, params: Record) -> None:
+    set_falloff(mind, view.size, params.help_reach)
     for number in range(mind.ships):
         plan = mind.plans[number]
-        mind.turned[turned(view, plan.cell)] = help_of(plan.cargo, params)
-    blur(mind, view.size, params.help_reach, mind.friends)
+        stamp(mind, view, plan.cell, help_of(plan.cargo, params))
+    stamp_structures(mind, view, view.fleets[seat], params.help_home)
+    blur_columns(mind, view.size, params.help_reach, mind.friends)
     for number in range(mind.foe_count):
         foe = mind.foes[number]
-        mind.turned[turned(view, foe.cell)] = help_of(foe.cargo, params)
-    blur(mind, view.size, params.help_reach, mind.enemies)
+        stamp(mind, view, foe.cell, help_of(foe.cargo, params))
+    for player in range(view.players):
+        if player != seat:
+            stamp_structures(mind, view, view.fleets[player], params.help_home)
+    blur_columns(mind, view.size, params.help_reach, mind.enemies)
 
 
 @lean
 def map_outlook(mind: Record, view: Record, params: Record) -> None:
     """The maps that change slowly."""
     mean_halite(mind, view, params.surroundings_reach, mind.surroundings)
+    set_falloff(mind, view.size, params.pressure_reach)
     for number in range(mind.foe_count):
-        mind.turned[turned(view, mind.foes[number].cell)] = 1
-    blur(mind, view.size, params.pressure_reach, mind.pressure)
+        stamp(mind, view, mind.foes[number].cell, 1.0)
+    blur_columns(mind, view.size, params.pressure_reach, mind.pressure)
     half = f32(params.pressure_half)
     for cell in range(view.cells):
         mind.pressure[cell] /= mind.pressure[cell] + half
@@ -166,6 +185,6 @@ def survey(mind: Record, view: Record, seat: int, params: Record) -> None:
         mind.halite[cell] = view.halite[cell]
     list_ships(mind, view, seat)
     map_inspiration(mind, view)
-    map_influence(mind, view, params)
-    if view.turn % 2:
+    map_influence(mind, view, seat, params)
+    if view.turn % OUTLOOK_TURNS == 1:
         map_outlook(mind, view, params)

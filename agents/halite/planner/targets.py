@@ -1,28 +1,25 @@
 """Giving each miner a cell of its own, by halite per turn."""
 
-import numpy as np
-
 from bottune.agents.halite.planner.combat import collision_gain, edge
 from bottune.agents.halite.planner.homeward import should_unload, steps_between
-from bottune.agents.halite.planner.mind import MINING, NOWHERE, RETURNING, f32
+from bottune.agents.halite.planner.mind import MINING, NOWHERE, RETURNING, f32, i32, i64
 from bottune.agents.halite.planner.survey import help_of
 from bottune.core.arrays import Record
 from bottune.games.halite.view import (
     HOLD,
     INSPIRATION_SHIPS,
     MAX_CELLS,
-    MOVES,
+    NOBODY,
     distance,
     lean,
 )
 
-SIGHT = 12  # rows searched to the north and to the south
+NEAR_SIGHT, FAR_SIGHT = 3, 15  # rows searched to the north and to the south
+LOOK_TURNS = 5  # between a ship's far searches
+CONTENT = 1.5  # a ship that mines at this many times the fleet's pace makes none
 PULL_STEPS = f32(8)  # how far round a planned site `site_pull` reaches
-RATE_UNITS = 256  # per halite, when a rate and its cell are packed into one integer
-TOP_RATE = f32(2000)  # so that they fit in 31 bits
 PACE_MEMORY = 0.9
 LEAST_RATE = 1.0
-DONE = -1.0
 
 
 @lean
@@ -31,19 +28,22 @@ def value_cells(mind: Record, view: Record, params: Record) -> None:
     more, forecast = f32(params.inspired_by_more), f32(params.inspiration_forecast)
     around, aversion = f32(params.surroundings_weight), f32(params.gift_aversion)
     visit, crowding = f32(params.visit_turns), f32(params.crowding)
-    empty, rich = f32(params.haul_empty), f32(params.haul_rich / HOLD)
+    hauling = f32(params.haul_empty + params.haul_growing * mind.growing)
     pull = f32(params.site_pull * (mind.site != NOWHERE)) / PULL_STEPS
     for cell in range(view.cells):
         watchers, halite, haul = mind.watchers[cell], mind.halite[cell], mind.haul[cell]
         now = more if watchers > f32(2) else two if watchers > f32(1) else one * watchers
         later = forecast * mind.pressure[cell]
         near_site = (haul < mind.distance_built[cell]) & (haul < PULL_STEPS)
-        worth = halite * (f32(1) + later) + around * mind.surroundings[cell] * (f32(1) + later)
+        worth = (halite + around * mind.surroundings[cell]) * (f32(1) + later)
         mind.worth[cell] = worth * (f32(1) + (pull * (PULL_STEPS - haul) if near_site else f32(0)))
         mind.worth_now[cell] = halite * (now - later) - aversion * mind.gift[cell]
-        mind.effort[cell] = visit + haul * (empty + rich * halite)
+        mind.effort[cell] = visit + haul * hauling
         crowd = mind.friends[cell]
-        mind.unclaimed[cell] = f32(1) - crowding * crowd / (f32(1) + f32(0.5) * crowd)
+        share = f32(1) - crowding * crowd / (f32(1) + f32(0.5) * crowd)
+        mind.worth[cell] *= share
+        mind.worth_now[cell] *= share
+        mind.top_bid[cell] = 0
 
 
 @lean
@@ -54,38 +54,51 @@ def value_prey(mind: Record, view: Record, params: Record) -> None:
         cell = foe.cell
         others = mind.enemies[cell] - help_of(foe.cargo, params)
         lead = edge(mind.friends[cell] * params.help_reach, others, params)
-        gain = max(0.0, collision_gain(mind, view, cell, cell * 0, foe.cargo, lead, params))
+        gain = max(0.0, collision_gain(mind, view, cell, i64(0), foe.cargo, lead, params))
         mind.worth[cell] *= params.occupied_share
         mind.worth_now[cell] *= params.occupied_share
         mind.worth_now[cell] += params.prey_weight * gain
 
 
 @lean
-def search(mind: Record, view: Record, plan: Record, params: Record) -> None:
-    """Aim the plan at the unclaimed cell, other than its own, with the best rate."""
+def bid_for(rate: float, cell: int) -> int:
+    """A rate with a cell in its last bits. An integer maximum vectorises; a real one does not."""
+    return i32(f32(rate).view(i32) & -MAX_CELLS | cell)
+
+
+@lean
+def scan(mind: Record, view: Record, plan: Record, first: int, end: int, params: Record) -> int:
+    """The ship's best bid that would win one of the cells from `first` to `end`, or 0."""
     here, size = plan.cell, f32(view.size)
     x, y, haul_here = mind.x[here], mind.y[here], mind.haul[here]
     fade, most = f32(params.inspiration_fade), f32(params.room_weight * (HOLD - plan.cargo))
     load, time = f32(params.haul_loaded * plan.cargo / HOLD), f32(view.turns - view.turn)
-    own, mind.unclaimed[here] = mind.unclaimed[here], 0
-    first, last = (view.y[here] - SIGHT) * view.size, (view.y[here] + SIGHT + 1) * view.size
-    best = np.int32(0)
-    for lap in range(-view.cells, view.cells + 1, view.cells):
-        start = max(first + lap, 0)
-        for offset in range(min(last + lap, view.cells) - start):
-            cell = start + offset
-            away = steps_between(mind.x[cell], x, size) + steps_between(mind.y[cell], y, size)
-            trust = f32(1) - fade * away
-            worth = mind.worth[cell] + mind.worth_now[cell] * (trust if trust > 0 else f32(0))
-            turns = away + mind.effort[cell] + load * (mind.haul[cell] - haul_here)
-            rate = (worth if worth < most else most) * mind.unclaimed[cell] / turns
-            rate = rate if away + mind.haul[cell] < time else f32(0)
-            # An integer maximum vectorises, and a floating one does not.
-            units = np.int32((rate if rate < TOP_RATE else TOP_RATE) * f32(RATE_UNITS))
-            best = max(best, np.int32(units * MAX_CELLS + cell))
-    mind.unclaimed[here] = own
-    plan.rate = best // MAX_CELLS / RATE_UNITS
-    plan.target = best % MAX_CELLS if plan.rate > 0 else here
+    best, start = i32(0), max(first, 0)
+    for offset in range(min(end, view.cells) - start):
+        cell = start + offset
+        away = steps_between(mind.x[cell], x, size) + steps_between(mind.y[cell], y, size)
+        trust = f32(1) - fade * away
+        worth = mind.worth[cell] + mind.worth_now[cell] * (trust if trust > 0 else f32(0))
+        turns = away + mind.effort[cell] + load * (mind.haul[cell] - haul_here)
+        bid = bid_for((worth if worth < most else most) / turns, mind.number[cell])
+        allowed = (away > 0) & (away + mind.haul[cell] < time) & (bid > mind.top_bid[cell])
+        best = max(best, i32(bid * allowed))
+    return best
+
+
+@lean
+def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
+    """The best bid for the last target or a cell nearby and, now and then, for one far off."""
+    log, sight = mind.logs[plan.id], NEAR_SIGHT
+    best = scan(mind, view, plan, log.target, log.target + 1, params)
+    due = best == 0 or view.turn >= log.looked + LOOK_TURNS
+    if due and plan.rate_here < CONTENT * mind.pace:
+        sight, log.looked = FAR_SIGHT, view.turn
+    first = (view.y[plan.cell] - sight) * view.size
+    end = first + (2 * sight + 1) * view.size
+    lap = view.cells if first < 0 else -view.cells
+    best = max(best, scan(mind, view, plan, first, end, params))
+    return max(best, scan(mind, view, plan, first + lap, end + lap, params))
 
 
 @lean
@@ -99,50 +112,57 @@ def rate_here(mind: Record, plan: Record, params: Record) -> float:
 
 
 @lean
-def claim_cell(mind: Record, view: Record, cell: int, params: Record) -> None:
-    mind.unclaimed[cell] = 0
-    for move in range(1, MOVES):
-        mind.unclaimed[view.step[cell, move]] *= params.claim_spill
+def place_bid(mind: Record, number: int, bid: int, params: Record) -> int:
+    """Claim the cell of `bid` or, if staying pays more, the ship's own. Return who is outbid."""
+    plan = mind.plans[number]
+    plan.rate = i32(bid & -MAX_CELLS).view(f32)
+    plan.target = plan.claim = bid % MAX_CELLS if plan.rate > 0 else plan.cell
+    if plan.rate_here >= plan.rate:
+        bid, plan.claim = bid_for(params.stay_claim * plan.rate_here, plan.cell), plan.cell
+    if bid <= mind.top_bid[plan.claim]:
+        return NOBODY
+    outbid = mind.top_bidder[plan.claim] if mind.top_bid[plan.claim] else NOBODY
+    mind.top_bid[plan.claim], mind.top_bidder[plan.claim] = bid, number
+    return outbid
 
 
 @lean
-def most_urgent(mind: Record) -> int:
-    best, priority = NOWHERE, DONE
-    for number in range(mind.ships):
-        if mind.priority[number] > priority:
-            best, priority = number, mind.priority[number]
-    return best
+def withdraw_bid(mind: Record, number: int) -> None:
+    claim = mind.plans[number].claim
+    mind.top_bid[claim] *= mind.top_bidder[claim] != number
 
 
 @lean
 def assign_targets(mind: Record, view: Record, params: Record) -> None:
-    """The miner with the best rate claims its cell first. One that lost its cell looks again."""
+    """Match miners to cells by deferred acceptance, starting from last turn's matching."""
     value_cells(mind, view, params)
     value_prey(mind, view, params)
     for number in range(mind.ships):
         plan = mind.plans[number]
-        mind.priority[number] = DONE
         if plan.role == MINING:
+            last = mind.logs[plan.id].target
             plan.rate_here = rate_here(mind, plan, params)
-            search(mind, view, plan, params)
-            if plan.rate > plan.rate_here and should_unload(mind, view, plan, params):
-                plan.role, mind.returning[plan.id] = RETURNING, True
-            else:
-                mind.priority[number] = max(plan.rate, plan.rate_here)
+            place_bid(mind, number, scan(mind, view, plan, last, last + 1, params), params)
+    for first in range(mind.ships):
+        number = first if mind.plans[first].role == MINING else NOBODY
+        while number != NOBODY:
+            withdraw_bid(mind, number)
+            bid = search(mind, view, mind.plans[number], params)
+            number = place_bid(mind, number, bid, params)
+            number = number if number <= first else NOBODY  # a later ship has its turn anyway
+
+
+@lean
+def confirm_targets(mind: Record, view: Record, params: Record) -> None:
+    """Remember the targets and their mean rate, and let ships unload on the way."""
     total = miners = 0.0
-    while True:
-        number = most_urgent(mind)
-        if number == NOWHERE:
-            break
+    for number in range(mind.ships):
         plan = mind.plans[number]
-        staying = plan.rate_here >= plan.rate
-        if not staying and mind.unclaimed[plan.target] == 0:
-            search(mind, view, plan, params)
-            mind.priority[number] = max(plan.rate, plan.rate_here)
-            continue
-        claim_cell(mind, view, plan.cell if staying else plan.target, params)
-        mind.priority[number] = DONE
-        total, miners = total + plan.rate, miners + 1
+        if plan.role == MINING:
+            total, miners = total + plan.rate, miners + 1
+            mind.logs[plan.id].target = plan.target
+            if plan.rate > plan.rate_here and should_unload(mind, view, plan, params):
+                plan.role, mind.logs[plan.id].returning = RETURNING, True
     if miners:
         mind.pace += (1 - PACE_MEMORY) * (total / miners - mind.pace)
     mind.pace = max(mind.pace, LEAST_RATE)
