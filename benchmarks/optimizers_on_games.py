@@ -40,7 +40,7 @@ def main() -> None:
     args = parse()
     options = assignments("--set", args.set)
     subject = load_subject(args.game, Choices(args.agent, options=options))
-    task = subject.make_task(subject.space)
+    task = subject.make_task(subject.search_space(None, {}, ()))
     against = [*task.opponents, *args.judge]
     judge = load_subject(args.game, Choices(args.agent, against, options=options)).measuring_task()
     games = args.games or subject.config.optimizer.games

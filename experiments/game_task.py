@@ -78,7 +78,7 @@ class GameTask(Task):
         return Results(results.scores[back], wins, margins)
 
     def _play_one_rival(self, matches: Matches) -> Results:
-        weights = np.require(matches.weights, np.float64, "CW")
+        weights = np.require(matches.weights, np.float64, ["C", "W"])
         if self._columns is not None:
             weights = np.tile(self.agent.space.pack({}), (len(weights), 1))
             weights[:, self._columns] = matches.weights
@@ -99,7 +99,7 @@ def _columns(space: Space, agent: Agent) -> list[int]:
 
 def _own(column: Ints) -> Ints:
     """Kernels are compiled for plain, writable arrays only."""
-    return np.require(column, np.int64, "CW")
+    return np.require(column, np.int64, ["C", "W"])
 
 
 def rebuild(source: Mapping[str, Any], space: Space) -> GameTask:

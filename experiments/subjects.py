@@ -1,7 +1,7 @@
 """What a command works on: a built-in game or a config file, with the command line's changes."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -43,6 +43,7 @@ class Subject:
     identity: Identity
     self_play: float | None
     make_task: Callable[[Space], Task]
+    unused: Callable[[Params], Collection[str]] = lambda start: ()
 
     @property
     def is_built_in(self) -> bool:
@@ -86,8 +87,9 @@ class Subject:
             pinned = {n.lower() for n, each in tables if each.frozen and each.start is not None}
             found = warm_start(begin_from, who.task, self.agent, space, who.options)
             values |= {name: value for name, value in found.items() if name.lower() not in pinned}
-        parameters = dict(starting_from(space, changed(space, values, changes)))
-        for pattern in freeze:
+        values = changed(space, values, changes)
+        parameters = dict(starting_from(space, values))
+        for pattern in (*freeze, *self.unused(values)):
             matching = [name for name in space if name == pattern or fnmatchcase(name, pattern)]
             for name in matching or [pick("parameter", pattern, space)]:
                 parameters[name] = replace(parameters[name], frozen=True)
@@ -144,8 +146,6 @@ def _game_subject(config: Config, path: Path, choices: Choices, is_preset: bool)
         config = config.model_copy(update={"parameters": {}})  # they are another agent's
     options = resolve_options(game, table.options, choices.options)
     space = build_space(config.parameters, path, agent.space)
-    idle = {name: replace(space[name], frozen=True) for name in game.unused(options, agent)}
-    space = Space({**space, **idle})
     rivals: dict[str, Player] = {}
     asked = choices.against or choices.against_weights or (is_preset and not choices.pool)
     names = choices.against if asked else [_beside(path, name) for name in table.opponents]
@@ -164,6 +164,7 @@ def _game_subject(config: Config, path: Path, choices: Choices, is_preset: bool)
         Identity(game.name, agent.name, agent.version, options, source=source),
         self_play=0.0 if asked else table.self_play,
         make_task=lambda space: GameTask(game, agent, options, rivals, space),
+        unused=lambda start: game.unused(options, Player(agent, start)),
     )
 
 

@@ -1,5 +1,6 @@
 """The list of commands."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -14,7 +15,7 @@ from bottune.experiments.cli import (
     tuning,
 )
 
-PANELS = {
+PANELS: dict[str, dict[str, Callable[..., None]]] = {
     "Tune": {"tune": tuning.tune, "resume": tuning.resume},
     "Inspect and export": {
         "runs": inspecting.runs,

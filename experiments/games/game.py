@@ -80,7 +80,7 @@ class Game(ABC):
     def check(self, options: Params) -> None:  # noqa: B027
         """Raise `InputError` for options that cannot go together."""
 
-    def unused(self, options: Params, agent: Agent) -> Collection[str]:
+    def unused(self, options: Params, start: Player) -> Collection[str]:
         """The parameters that do nothing under these options. Tuning freezes them."""
         return ()
 
