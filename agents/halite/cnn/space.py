@@ -32,8 +32,8 @@ _KERNEL = {
     "enemy_edge": Real(0.0, -1.5, 1.0),
     "enemy_corner": Real(0.0, -1.0, 1.0),
 }
-_OUTER_KERNEL = {
-    tap_name(channel, a, b): Real(0.0, -reach, reach, frozen=True)
+_OUTER_KERNEL = {  # read only when `kernel_size` is 9
+    tap_name(channel, a, b): Real(0.0, -reach, reach)
     for channel, reach in zip(CHANNELS, (0.05, 0.3, 0.5), strict=True)
     for a, b in TAPS[len(INNER_NAMES) :]
 }
@@ -89,6 +89,12 @@ SPACE = Space({**_KERNEL, **_REST, "kernel_size": Choice(3, (3, 9), frozen=True)
 PARAMS = SPACE.dtype
 
 
-def unused(players: int) -> list[str]:
-    """The parameters of the spawning rule that this many players never consult."""
-    return [name for name in SPACE if name.startswith("spawn_" if players == 2 else "mirror_")]
+def spawning_rule(players: int) -> list[str]:
+    """The parameters that decide on new ships with this many players."""
+    return [name for name in SPACE if name.startswith("mirror_" if players == 2 else "spawn_")]
+
+
+def unused(players: int, kernel_size: int) -> list[str]:
+    """The parameters that can have no effect, and so should not be tuned."""
+    other_rule = spawning_rule(4 if players == 2 else 2)
+    return other_rule + (list(_OUTER_KERNEL) if kernel_size == 3 else [])

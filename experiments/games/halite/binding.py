@@ -41,8 +41,10 @@ class Halite(Game):
     agents = AGENTS
     extras = frozenset({"replay", "watch"})
 
-    def unused(self, options: Params, agent: Agent) -> list[str]:
-        return unused(options["players"]) if agent.name == CNN.name else []
+    def unused(self, options: Params, start: Player) -> list[str]:
+        if start.agent.name != CNN.name:
+            return []
+        return unused(options["players"], start.params["kernel_size"])
 
     def seats(self, options: Params) -> int:
         return options["players"]

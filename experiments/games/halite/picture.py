@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bottune.agents.halite.cnn.space import CHANNELS, SPACE, tap_name, unused
+from bottune.agents.halite.cnn.space import CHANNELS, spawning_rule, tap_name
 from bottune.core.arrays import Floats
 from bottune.core.space import Params
 
@@ -49,9 +49,7 @@ def _draw_spawn_weight(axes: "Axes", name: str, start: float, tuned: float) -> N
 
 
 def draw_cnn(figure: "Figure", players: int, start: Params, tuned: Params) -> str:
-    spawning = [
-        n for n in SPACE if n.startswith(("spawn_", "mirror_")) and n not in unused(players)
-    ]
+    spawning = spawning_rule(players)
     rows = figure.add_gridspec(2, 1, height_ratios=(2.4, 1))
     kernels, bars = rows[0].subgridspec(1, len(CHANNELS)), rows[1].subgridspec(1, len(spawning))
     for place, channel in enumerate(CHANNELS):

@@ -67,8 +67,13 @@ def test_the_picture_and_the_search_keep_to_the_spawning_rule_in_use(players, ru
     )
     drawn = [axes.get_title() for axes in figure.axes[3:]]
     assert drawn == [name for name in cnn.params if name.startswith(rule)]
-    unused = GAME.unused(options, cnn.agent)
+    unused = GAME.unused(options, cnn)
     assert unused and not set(unused) & set(drawn)
+
+
+def test_the_outer_kernel_is_tuned_only_at_size_9():
+    narrow, wide = (set(GAME.unused(DUEL, player("cnn", kernel_size=size))) for size in (3, 9))
+    assert len(narrow - wide) == 3 * 12 and "enemy_4_0" in narrow - wide
 
 
 def test_the_drawn_kernel_is_symmetric():
