@@ -1,7 +1,6 @@
 """Any Halite agent as a bot of the official engine, speaking its protocol on stdin and stdout."""
 
 import contextlib
-import fcntl
 import inspect
 import sys
 from collections.abc import Iterator
@@ -101,6 +100,8 @@ class Engine:
             halite[y * size + x] = amount
         view["halite_left"] = halite.sum()
         survey(view)
+        if (view["ship_owner"][: size * size] != NOBODY).sum() != view["fleets"]["ships"].sum():
+            raise InputError(f"two ships share a cell on turn {view['turn']}; {MEND}")
 
 
 def _game_length(line: str) -> int:
@@ -126,7 +127,9 @@ def commands(fleet: Record, orders: Record) -> str:
 def _one_compile(agent: Agent) -> Iterator[None]:
     """Of bots that start together, one fills the cache while the others wait to read it."""
     with contextlib.ExitStack() as stack:
-        with contextlib.suppress(OSError):  # without locks, each compiles for itself
+        with contextlib.suppress(ImportError, OSError):  # without locks, each compiles for itself
+            import fcntl
+
             source = stack.enter_context(open(inspect.getfile(inspect.unwrap(agent.policy))))
             try:
                 fcntl.flock(source, fcntl.LOCK_EX | fcntl.LOCK_NB)

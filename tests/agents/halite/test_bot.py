@@ -89,6 +89,7 @@ GREEDY = WeightFile("halite", "greedy", 1, [WeightSet({}, {})])
         ([*OPENING[:5], "1 2 3"], "'1 2 3' is out of place"),
         ([*OPENING, "1", "0 1 0 5000", "0 32 0 0"], "'0 32 0 0' is out of place"),
         ([*OPENING, "1", "0 1 0 5000", "0 -1 0 0"], "is out of place"),
+        ([*OPENING, "1", "0 2 0 0", "0 4 4 0", "1 4 4 0", "1 0 0 0", "0"], "share a cell"),
     ],
 )
 def test_what_it_cannot_play_is_refused(lines, message, monkeypatch, capsys):
