@@ -1,0 +1,57 @@
+"""How often a coin flip that ignores its parameters is called better, by a verdict or `compare`."""
+
+import argparse
+from contextlib import closing
+
+import numpy as np
+
+from bottune.optimize import Matches, Real, Results, Space, Task, tune
+from bottune.optimize._compare import compare
+from bottune.optimize._evaluator import Evaluator
+from bottune.optimize._workers import Threads
+
+
+class Coin(Task):
+    space = Space(a=Real(0.5, 0, 1), b=Real(0.5, 0, 1))
+    batch_size = 1 << 20
+
+    def __init__(self, seed: int, seats: int = 1) -> None:
+        self.seats, self.duels = seats, seats > 1
+        self._rng = np.random.default_rng(seed)
+
+    def play(self, matches: Matches) -> Results:
+        wins = self._rng.integers(0, 2, len(matches)).astype(np.float64)
+        return Results(wins, wins)
+
+
+def covers(interval: tuple[float, float] | list[float] | None, truth: float) -> bool:
+    return interval is not None and interval[0] <= truth <= interval[1]
+
+
+def row(label: str, verdicts: list[str | None], covered: list[bool]) -> None:
+    better = verdicts.count("better") / len(verdicts)
+    print(f"| {label} | {len(verdicts)} | {better:.1%} | {np.mean(covered):.1%} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=400)
+    runs = parser.parse_args().runs
+    print("| Test | Runs | Says `better` | Interval covers the truth |\n|---|---|---|---|")
+    for place, name in enumerate(("spsa", "es", "cma", "ga", "tpe")):
+        seeds = range(place * runs, (place + 1) * runs)
+        results = [tune(Coin(s), games=60, optimizer=name, seed=s, workers=1) for s in seeds]
+        row(f"`{name}`", [r.verdict for r in results], [covers(r.score_ci, 0.5) for r in results])
+    weights = Coin.space.pack({})
+    with closing(Threads(1)) as workers:
+        for cap in (200, 20_000):
+            found = [
+                compare(Evaluator(Coin(s, 2), workers), weights, weights, cap, s, 10.0, "logistic")
+                for s in range(runs)
+            ]
+            verdicts: list[str | None] = [each.verdict for each in found]
+            row(f"`compare`, cap {cap:,}", verdicts, [covers(each.elo_ci, 0) for each in found])
+
+
+if __name__ == "__main__":
+    main()

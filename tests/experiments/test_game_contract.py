@@ -1,0 +1,77 @@
+"""What every built-in game promises. A new game is tested here once it is registered."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+from bottune.experiments.games import NAMES, load_game
+from bottune.experiments.games.game import Exhibition, Player
+from bottune.experiments.players import resolve_agent, resolve_options, resolve_rival
+from bottune.experiments.subjects import Choices, load_subject
+from bottune.experiments.weight_sources import load_checked
+from bottune.optimize import Matches
+
+pytestmark = pytest.mark.parametrize("name", NAMES)
+
+GAMES = 12
+
+
+def mixed_matches(task):
+    """Two sets of values against every rival, from every seat."""
+    tuned = task.space.pack(task.agent.tuned(task.options))
+    rivals = [~index for index in range(len(task.opponents))] + [0, 1] * task.duels
+    index = np.arange(GAMES)
+    faced = np.array(rivals or [0])[index % max(1, len(rivals))]
+    weights = np.stack([task.space.pack({}), tuned])
+    return Matches(weights, 2**31 - 1 - index, index // 2 % task.seats, index // 3 % 2, faced)
+
+
+def columns(results):
+    return np.array([c for c in (results.scores, results.wins, results.margins) if c is not None])
+
+
+def test_a_result_depends_on_its_own_match_alone(name):
+    """Were a policy to read state that it should not, what an earlier game left would show."""
+    task = load_subject(name, Choices()).measuring_task()
+    matches = mixed_matches(task)
+    together = columns(task.play(matches))
+    assert np.isfinite(together).all()
+    assert len(set(together[0])) > 1
+    backwards = np.arange(GAMES)[::-1]
+    assert (columns(task.play(matches[backwards])) == together[:, backwards]).all()
+    alone = np.hstack([columns(task.play(matches[i : i + 1])) for i in range(GAMES)])
+    assert (alone == together).all()
+    assert (columns(pickle.loads(pickle.dumps(task)).play(matches)) == together).all()
+
+
+def test_an_exhibition_is_the_game_that_tuning_plays_and_obeys_the_rules(name, tmp_path):
+    game = load_game(name)
+    options, agent = resolve_options(game), resolve_agent(game, None)
+    home = Player(agent, agent.tuned(options))
+    away = resolve_rival(game, agent, options, None, None)
+    replay = tmp_path / "replay" if "replay" in game.extras else None
+    for seed in (1, 2):
+        played = game.exhibit(Exhibition(options, home, away, seed, replay))
+        sides = home.side(1), away and away.side(1)
+        results = game.play(options, *sides, np.array([seed]), np.array([0]))
+        assert played.scores[0] == results.scores[0]
+        assert played == game.exhibit(Exhibition(options, home, away, seed, replay))
+        if replay:
+            assert game.verify(replay)  # it raises at an illegal move
+
+
+def test_every_agent_has_a_preset_that_loads_and_shipped_weights_that_say_their_origin(name):
+    game = load_game(name)
+    assert resolve_agent(game, None).shipped.exists()
+    for agent in game.agents.values():
+        if not agent.space:
+            continue
+        subject = load_subject(name, Choices(agent.name))
+        task = subject.make_task(subject.search_space(None, {}, ()))
+        assert subject.settings(None, {}, {}).checked(task).games > 0
+        if agent.shipped:
+            for each in load_checked("tuned", name, agent).sets:
+                assert each.params.keys() == agent.space.keys()
+                assert each.origin["command"].startswith(f"bottune tune {name}")
+                assert each.origin["verdict"] in ("better", "unproven")
