@@ -2,7 +2,7 @@
 //
 //   kalah SEED PLAYER0 PLAYER1
 //
-// A player is "random", "greedy", or the bot's values, as in "hoard=0.2 depth=2".
+// A player is the bot's values, as in "hoard=0.2 depth=2", or "greedy" for none but the stores.
 // It prints the stones that each seat won, as JSON.
 
 #include <algorithm>
@@ -49,11 +49,10 @@ struct Board {
 };
 
 struct Player {
-    bool is_random = false;
     double hoard = 0, empty = 0, encore = 0, tempo = 0;
     int depth = 2;
 
-    explicit Player(const std::string& description) : is_random(description == "random") {
+    explicit Player(const std::string& description) {
         std::istringstream words(description);
         for (std::string word; words >> word;) {
             std::string name = word.substr(0, word.find('='));
@@ -91,7 +90,7 @@ struct Player {
         double best = -1e9, sign = board.mover ? -1 : 1;
         for (int index = 0; index < PITS; index++) {
             if (!board.pit(board.mover, index)) continue;
-            double value = at_random || is_random ? chance() : sign * lead(board.after(index), depth - 1);
+            double value = at_random ? chance() : sign * lead(board.after(index), depth - 1);
             if (value >= best) best = value, choice = index;
         }
         return choice;
