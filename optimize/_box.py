@@ -37,6 +37,30 @@ class Axes:
         return slice(self.first, self.first + self.count)
 
 
+class _Numbers:
+    """The real and integer parameters, side by side in arrays."""
+
+    def __init__(self, layout: list[Axes]) -> None:
+        found = [(a, a.parameter) for a in layout if not isinstance(a.parameter, Choice)]
+        self.axes = np.array([axes.first for axes, _ in found], np.int64)
+        self.columns = np.array([axes.column for axes, _ in found], np.int64)
+        self._length = np.array([axes.length for axes, _ in found])
+        self._log = np.array([each.log for _, each in found], bool)
+        self._whole = np.array([isinstance(each, Integer) for _, each in found], bool)
+        self._low = np.array([each.low for _, each in found], np.float64)
+        self._high = np.array([each.high for _, each in found], np.float64)
+        self._from = np.array([_scaled(each, each.low) for _, each in found])
+        self._to = np.array([_scaled(each, each.high) for _, each in found])
+
+    def values(self, positions: Floats, dither: Floats) -> Floats:
+        share = positions / self._length
+        inside = self._from + share * (self._to - self._from)
+        inside[:, self._log] = np.exp(inside[:, self._log])
+        values = np.where(share <= 0, self._low, np.where(share >= 1, self._high, inside))
+        rounded = np.where(self._whole, np.floor(values + dither), values)
+        return np.clip(rounded, self._low, self._high)
+
+
 class Box:
     def __init__(self, space: Space, start: Floats) -> None:
         """`start` is a row of weights; it also gives frozen parameters their values."""
@@ -59,6 +83,8 @@ class Box:
         self.upper = np.concatenate([np.full(axes.count, axes.length) for axes in self.layout])
         self.start = np.concatenate([_place(axes, start[axes.column]) for axes in self.layout])
         self._start_weights = start
+        self._choices = [axes for axes in self.layout if isinstance(axes.parameter, Choice)]
+        self._numbers = _Numbers(self.layout)
 
     def clip(self, points: Floats) -> Floats:
         return np.clip(points, 0.0, self.upper)
@@ -72,18 +98,13 @@ class Box:
         points = self.clip(points)
         dither = np.full_like(points, 0.5) if dither is None else dither
         weights = np.tile(self._start_weights, (len(points), 1))
-        for axes in self.layout:
-            if isinstance(axes.parameter, Choice):
-                leads = points[:, axes.span] + OPTION_DITHER * dither[:, axes.span]
-                weights[:, axes.column] = leads.argmax(axis=1)
-                continue
-            position = points[:, axes.first]
-            values = _value(axes.parameter, position / axes.length)
-            if isinstance(axes.parameter, Integer):
-                values = np.floor(values + dither[:, axes.first])
-            moved = position != self.start[axes.first]  # an unmoved value stays exact
-            bounded = np.clip(values, axes.parameter.low, axes.parameter.high)
-            weights[moved, axes.column] = bounded[moved]
+        for axes in self._choices:
+            leads = points[:, axes.span] + OPTION_DITHER * dither[:, axes.span]
+            weights[:, axes.column] = leads.argmax(axis=1)
+        numbers = self._numbers
+        values = numbers.values(points[:, numbers.axes], dither[:, numbers.axes])
+        moved = (points != self.start)[:, numbers.axes]  # an unmoved value stays exact
+        weights[:, numbers.columns] = np.where(moved, values, weights[:, numbers.columns])
         return weights
 
     def weights(self, point: Floats) -> Floats:
@@ -107,20 +128,15 @@ def _length(parameter: Parameter) -> float:
 
 def share_of_range(parameter: Real | Integer, value: float) -> float:
     """How far `value` lies from low to high, on the scale that is searched."""
-    scale = math.log if parameter.log else float
-    return (scale(value) - scale(parameter.low)) / (scale(parameter.high) - scale(parameter.low))
+    low, high = _scaled(parameter, parameter.low), _scaled(parameter, parameter.high)
+    return (_scaled(parameter, value) - low) / (high - low)
+
+
+def _scaled(parameter: Real | Integer, value: float) -> float:
+    return math.log(value) if parameter.log else float(value)
 
 
 def _place(axes: Axes, weight: float) -> Floats:
     if isinstance(axes.parameter, Choice):
         return np.where(np.arange(axes.count) == weight, CHOSEN, UNCHOSEN)
     return np.array([axes.length * share_of_range(axes.parameter, weight)])
-
-
-def _value(parameter: Real | Integer, share: Floats) -> Floats:
-    low, high = parameter.low, parameter.high
-    if parameter.log:
-        inside = np.exp(math.log(low) + share * (math.log(high) - math.log(low)))
-    else:
-        inside = low + share * (high - low)
-    return np.where(share <= 0, low, np.where(share >= 1, high, inside))

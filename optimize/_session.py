@@ -208,7 +208,8 @@ class Session(ExitStack):
         while not search.done and time.monotonic() < deadline:
             generation, candidates, failures = search.step(evaluator)
             self._store.save(generation, candidates, *failures)
-            self.state().refresh_weights()
+            if self._store.folder:
+                self.state().refresh_weights()
             watcher.generation(generation)
             ties = ties + 1 if generation.tied else 0
             if ties == MANY_TIES:

@@ -1,7 +1,9 @@
 """What every built-in game promises. A new game is tested here once it is registered."""
 
 import pickle
+from importlib import import_module
 
+import numba
 import numpy as np
 import pytest
 
@@ -15,6 +17,15 @@ from bottune.optimize import Matches
 pytestmark = pytest.mark.parametrize("name", NAMES)
 
 GAMES = 12
+
+# Each game's module and record that hold its state, and the fields there that no player may see.
+HIDDEN = {
+    "halite": ("rules", "STATE", {"orders", "twister"}),
+    "hackman": ("state", "STATE", {"luck", "seed", "bugs"}),
+    "gunslinger": ("rules", "STATE", {"aimed"}),
+    "battleship": ("rules", "FLEET", {"line", "start", "ship_at"}),
+    "buckshot": ("match", "STATE", {"order", "seed", "position"}),
+}
 
 
 def mixed_matches(task):
@@ -31,8 +42,25 @@ def columns(results):
     return np.array([c for c in (results.scores, results.wins, results.margins) if c is not None])
 
 
+def fields(dtype):
+    """The names in a record, at any depth."""
+    names = dtype.base.names or ()
+    return {*names, *(inner for name in names for inner in fields(dtype.base[name]))}
+
+
+def test_no_policy_is_handed_hidden_state(name):
+    module, record, secrets = HIDDEN[name]
+    assert secrets <= fields(getattr(import_module(f"bottune.games.{name}.{module}"), record))
+    task = load_subject(name, Choices()).measuring_task()
+    task.prepare()
+    for agent in (task.agent, *(rival.agent for rival in task.rivals.values())):
+        arguments = [each for signature in agent.policy.signatures for each in signature]
+        handed = [fields(each.dtype) for each in arguments if isinstance(each, numba.types.Record)]
+        assert handed
+        assert not secrets & set().union(*handed)
+
+
 def test_a_result_depends_on_its_own_match_alone(name):
-    """Were a policy to read state that it should not, what an earlier game left would show."""
     task = load_subject(name, Choices()).measuring_task()
     matches = mixed_matches(task)
     together = columns(task.play(matches))
