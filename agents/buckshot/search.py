@@ -9,12 +9,12 @@ import numpy as np
 from bottune.agents.buckshot.ordering import is_unluckier, most_promising
 from bottune.agents.buckshot.score import SCORER, prepare_scorer, score, score_range
 from bottune.agents.buckshot.script import scripted_options, share
-from bottune.agents.buckshot.transpositions import NO_ACTION, Table, recall, remember
+from bottune.agents.buckshot.transpositions import NO_ACTION, Table, fetch_ahead, recall, remember
 from bottune.core.arrays import Floats, Record
 from bottune.core.kernel import kernel
 from bottune.games.buckshot.options import dealer_options, player_options
 from bottune.games.buckshot.position import is_over, known_chamber, lowest, most_actions_left, turn
-from bottune.games.buckshot.rules import after, chance, outcomes
+from bottune.games.buckshot.rules import after, chance, outcomes, simplified
 from bottune.games.buckshot.terms import ACTIONS, MINIMAX, MOST_ACTIONS, MOST_SHELLS, SCRIPTED
 
 # The rival is modelled as one of the dealers, or as taking the worst of the uniform one's options.
@@ -25,6 +25,7 @@ ALL_PARTS = PRUNING | ORDERING | TRANSPOSITIONS
 
 ROUNDING = 1e-11  # a narrower window is shut: rounding could turn it inside out
 TIE = 1e-8  # actions this close in value are equally good
+LARGE_TABLE = 1 << 16  # entries; from here on, waiting for memory takes much of the time
 MOST_BRANCHES = 2 * ACTIONS + 4 * MOST_SHELLS
 
 BRANCH = np.dtype([("position", "i8"), ("odds", "f8"), ("low", "f8"), ("high", "f8")], align=True)
@@ -88,6 +89,16 @@ def known(searcher: Record, table: Table, position: int, depth: int) -> tuple[fl
     return max(low, above), min(high, below), hint
 
 
+@kernel(_nrt=False)
+def fetch_children(load: Record, table: Table, position: int, options: int) -> None:
+    while options:
+        action = lowest(options)
+        options &= options - 1
+        for outcome in range(outcomes(position, action)):
+            if chance(load, position, action, outcome) > 0.0:
+                fetch_ahead(table, simplified(load, after(load, position, action, outcome)))
+
+
 @kernel(_nrt=False, forceinline=True)
 def branch_out(
     searcher: Record, load: Record, table: Table, position: int, actions: int, depth: int
@@ -103,6 +114,8 @@ def branch_out(
             odds = picked * chance(load, position, action, outcome)
             if odds > 0.0:
                 child = after(load, position, action, outcome)
+                if depth > 2:  # nearer the horizon, the table is not used
+                    child = simplified(load, child)
                 low, high, _ = known(searcher, table, child, depth - 1)
                 floor += odds * low
                 ceiling += odds * high
@@ -180,6 +193,8 @@ def search(
     maximising = turn(position) == searcher.scorer.side
     at_random = picks_at_random(searcher, position)
     left = options_of(searcher, load, position)
+    if len(table) >= LARGE_TABLE and depth > 2:
+        fetch_children(load, table, position, left)
     best, chosen = -np.inf if maximising else np.inf, NO_ACTION
     above, below = alpha, beta
     while left:

@@ -22,11 +22,13 @@ from bottune.agents.buckshot.search import (
 )
 from bottune.agents.buckshot.transpositions import Table, new_table
 from bottune.core.arrays import Floats, Record
+from bottune.core.files import MEGABYTE
 from bottune.games.buckshot.position import is_over, most_actions_left
 from bottune.games.buckshot.rules import after, chance, outcomes
 from bottune.games.buckshot.terms import MOST_ACTIONS, actions_in
 
-TABLE_BYTES = 1 << 29
+TABLE_BYTES = 1400 * MEGABYTE
+BYTES_A_SECOND = 100 * MEGABYTE  # about the fastest that one thread fills a table
 # Past these, each further depth costs nearly as much as the whole load.
 STEPPING_STONES = (1, 2, 4, 6, 8, 10, 13)
 
@@ -151,7 +153,7 @@ class Solver:
     ) -> Solution:
         """Value each option of the side to move, to `depth` or as deep as the time allows."""
         goal = min(depth, most_actions_left(position))
-        self._begin(load, position, goal)
+        self._begin(load, position, goal, seconds)
         options = actions_in(options_of(self._searchers[0], load, position))
         steps = [step for action in options for step in steps_of(load, position, action)]
         children = [after(load, position, step.action, step.outcome) for step in steps]
@@ -187,9 +189,11 @@ class Solver:
             position = after(load, position, action, line[-1].outcome)
         return line
 
-    def _begin(self, load: Record, position: int, depth: int) -> None:
+    def _begin(self, load: Record, position: int, depth: int, seconds: float) -> None:
         # Touching memory takes time, so a small search keeps to a small table.
-        size = min(self._table_bytes, 32 << min(most_actions_left(position), 2 * depth + 4))
+        for_depth = 2.5 ** min(most_actions_left(position), depth + 10) / 2
+        for_time = seconds * len(self._searchers) * BYTES_A_SECOND
+        size = int(min(self._table_bytes, MEGABYTE + min(for_depth, for_time)))
         if size > self._whole_table.nbytes:
             self._whole_table = new_table(size)
         self._table = self._whole_table[: max(size // self._whole_table.itemsize, 2)]

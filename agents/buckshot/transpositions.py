@@ -5,9 +5,12 @@ written matches no position (Hyatt and Mann, 2002). Entries carry the stamp of t
 new stamp empties the table at no cost.
 """
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+import numba
 import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
@@ -31,20 +34,37 @@ def new_table(size: int) -> Table:
 
 
 @kernel
-def scramble(word: int) -> int:
-    return (word ^ word >> 32) * 0x2545F4914F6CDD1D
-
-
-@kernel
 def seal(position: int, low: int, high: int, note: int) -> int:
-    """The check word. Mixing keeps a change in one word from cancelling a change in another."""
-    return position ^ scramble(low + scramble(high + scramble(note)))
+    """The check word. The shifts keep a change in one word from cancelling one in another."""
+    return position ^ low ^ (high << 21 ^ high >> 43) ^ (note << 37 ^ note)
 
 
 @kernel(_nrt=False)
 def pair_of(table: Table, position: int) -> int:
     spread = mix(np.uint64(position)) >> np.uint64(32)
     return 2 * np.int64(spread * np.uint64(len(table) >> 1) >> np.uint64(32))  # type: ignore[return-value]
+
+
+def _emit_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+    shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+    function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
+    to_read, in_every_cache, as_data = number(0), number(3), number(1)
+    address = builder.inttoptr(arguments[0], pointer)
+    builder.call(function, [address, to_read, in_every_cache, as_data])
+    return context.get_dummy_value()
+
+
+@intrinsic
+def _prefetch(typing_context: Any, address: Any) -> Any:
+    return numba.void(numba.int64), _emit_prefetch
+
+
+@kernel(_nrt=False)
+def fetch_ahead(table: Table, position: int) -> None:
+    """Have the processor start reading a position's entries, without waiting for them."""
+    address = np.int64(table.ctypes.data) + pair_of(table, position) * table.itemsize
+    _prefetch(address)
 
 
 @kernel(_nrt=False)

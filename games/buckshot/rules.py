@@ -21,6 +21,7 @@ from bottune.games.buckshot.position import (
     hand,
     known_chamber,
     live_chance,
+    live_shells,
     lives,
     shells,
     turn,
@@ -187,3 +188,17 @@ def after(load: Record, position: int, action: int, outcome: int) -> int:
     if action >= SHOOT_SELF:
         return shoot(load, position, action == SHOOT_SELF, outcome)
     return use(load, pay(load, position, action), effect_of(action), outcome)
+
+
+@kernel
+def simplified(load: Record, position: int) -> int:
+    """Forget what can no longer matter, so that more positions turn out to be the same."""
+    live = live_shells(position)
+    if live == 0 or live == shells(position):  # both sides know every shell
+        position &= ~SHELL_MASKS
+    if position & (CUFFED | SKIP) == CUFFED:
+        pairs = hand(position, PLAYER) & load.slots[PLAYER, HANDCUFFS]
+        pairs |= hand(position, DEALER) & load.slots[DEALER, HANDCUFFS]
+        if pairs == 0:
+            position ^= CUFFED
+    return position

@@ -16,7 +16,7 @@ GREETING = "Type what happens in your game. `help` shows how, `undo` takes a lin
 HELP = """\
   Lives    3                       or, under way: 4 2 3 (at the start, yours, the dealer's)
   Shells   3 live 2 blank          or just: 3 2
-  Items    saw, 2 beers, phone     the new ones only; an empty line for none
+  Items    saw, 2 beers, phone     the new ones, in the order drawn; or: none
   Moves    shoot dealer live       shoot self blank       shoot me live (the dealer's move)
            glass live              phone 3 blank          (his: just `glass` or `phone`)
            beer blank              medicine good          medicine bad

@@ -23,6 +23,7 @@ from bottune.games.buckshot.terms import DEALERS, PLAYER, actions_in
 # Takes the game's state and gives an action, or None to leave the table.
 Chooser = Callable[[Record], int | None]
 
+MENU_COLUMNS = 3
 HELP = """\
 Type a move or its number; `hint` ranks the moves and `quit` leaves.
   cigarettes  +1 life                   beer        ejects the chambered shell
@@ -56,7 +57,9 @@ class Person:
         print(f"\n{board(load, view)}")
         if self._hints:
             self._hint(load, view)
-        print("   ".join(f"{number}) {command(action)}" for number, action in menu.items()))
+        cells = [f"{number:>3}) {command(action):<20}" for number, action in menu.items()]
+        for first in range(0, len(cells), MENU_COLUMNS):
+            print("".join(cells[first : first + MENU_COLUMNS]).rstrip())
         while (line := ask("Your move> ")) is not None:
             if line.lower() in ("help", "h", "?"):
                 print(HELP)

@@ -89,9 +89,10 @@ def board(load: Record, position: int) -> str:
     """The table as the player knows it."""
     view = view_of(position, PLAYER)
     live = live_shells(view)
-    loaded_live = live_chance(view, 0)
-    odds = 1 - loaded_live if view & INVERTED else loaded_live
-    gun = [f"{live} live, {shells(view) - live} blank", f"chamber {odds:.0%} live"]
+    gun = [f"{live} live, {shells(view) - live} blank"]
+    if turn(view) == PLAYER:  # the dealer's moves betray more than the count says
+        odds = 1 - live_chance(view, 0) if view & INVERTED else live_chance(view, 0)
+        gun.append(f"chamber {odds:.0%} live")
     gun += [
         f"shell {shell + 1} {KIND[seen_live(view) >> shell & 1]}"
         for shell in range(1, shells(view))
