@@ -2,12 +2,14 @@
 
 import csv
 import json
+from itertools import chain
 from typing import Any, TextIO
 
 from bottune.experiments.wording import columns, number, plain
 from bottune.optimize._tables import Table
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+CELL_ENDS = frozenset("\r\t;")  # to some spreadsheets, though `csv` would leave them unquoted
 MOST_COLUMNS = 14
 
 
@@ -18,9 +20,11 @@ def _inert(cell: Any) -> Any:
 
 
 def write_csv(table: Table, out: TextIO) -> None:
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(table.columns)
-    writer.writerows(map(_inert, row) for row in table.rows)
+    usual = csv.writer(out, lineterminator="\n")
+    quoting = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    for row in chain([table.columns], table.rows):
+        texts = "".join(cell for cell in row if isinstance(cell, str))
+        (usual if CELL_ENDS.isdisjoint(texts) else quoting).writerow(map(_inert, row))
 
 
 def write_jsonl(table: Table, out: TextIO) -> None:

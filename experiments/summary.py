@@ -1,17 +1,17 @@
 """What `show` says of a run, as JSON and as one screen of text."""
 
+import math
 from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bottune.core.parameters import Choice
+from bottune.core.parameters import Choice, Parameter, Real
 from bottune.experiments import strength
 from bottune.experiments.wording import (
     assigned,
     columns,
     counted,
     duration,
-    interval,
     number,
     percent,
     plain,
@@ -150,6 +150,16 @@ def opponent_rows(state: State) -> list[list[str]]:
     return rows if has_winners else [row[:3] + row[5:] for row in rows]
 
 
+def value_text(parameter: Parameter, value: Any) -> str:
+    """With digits enough to tell it from others in the parameter's range."""
+    if (
+        isinstance(parameter, Real)
+        and 0 < (span := parameter.high - parameter.low) < abs(value) / 10
+    ):
+        return f"{value:,.{min(17, 3 + math.ceil(math.log10(abs(value) / span)))}g}"
+    return number(value)
+
+
 def by_movement(state: State) -> list[str]:
     """The tuned parameters, those that crossed most of their range first."""
 
@@ -181,8 +191,9 @@ def _parameter_lines(state: State, pressing: dict[str, str], every: bool) -> lis
     rows = [["Parameter", "start", "tuned", "range"]]
     for name in names:
         each = space[name]
-        reach = "" if isinstance(each, Choice) else interval([each.low, each.high])
-        values = [number(each.start), number(params[name])]
+        bounds = () if isinstance(each, Choice) else (each.low, each.high)
+        reach = " to ".join(value_text(each, bound) for bound in bounds)
+        values = [value_text(each, value) for value in (each.start, params[name])]
         rows.append([plain(name), *values, reach if each.tunable else "frozen"])
     lines = columns(rows)
     if len(names) < len(space):

@@ -26,7 +26,8 @@ def report(
 
     check_outside_runs(output)
     check_writable(output)
-    folders = {folder.resolve(): folder for folder in map(find_folder, runs or [None])}
+    named = map(find_folder, runs) if runs else [find_folder(None)]
+    folders = {folder.resolve(): folder for folder in named}
     states = [open_run(folder) for folder in folders.values()]
     from bottune.experiments.report.page import write_report
 

@@ -16,6 +16,7 @@ from optuna.distributions import (
 )
 from optuna.storages import BaseStorage, JournalStorage, RDBStorage
 from optuna.storages.journal import JournalFileBackend
+from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
 
 from bottune.core.errors import InputError
@@ -42,6 +43,8 @@ def write_study(request: Request) -> None:
     if output is None:
         raise InputError("a study is a file; name it with -o study.log")
     check_writable(output)
+    if output.is_file() and output.stat().st_size:
+        raise InputError(f"{output} exists and may hold other studies; remove it, or name another")
     is_sqlite = output.suffix.lower() in SQLITE_SUFFIXES
     tuned = {name: _distribution(each) for name, each in state.space.items() if each.tunable}
     most = min(MOST_TRIALS, (MOST_IN_SQLITE if is_sqlite else MOST_IN_A_JOURNAL) // len(tuned))
@@ -90,7 +93,7 @@ def _trial(
 def _fill(storage: BaseStorage, state: State, trials: list[FrozenTrial]) -> None:
     assert state.folder is not None
     name = plain(state.folder.resolve().name)
-    direction = "maximize" if sign(state) > 0 else "minimize"
+    direction = StudyDirection.MAXIMIZE if sign(state) > 0 else StudyDirection.MINIMIZE
     study = optuna.create_study(storage=storage, study_name=name, direction=direction)
     facts = {"command": state.command, "unit": state.facts["gain_unit"], "answer": state.params}
     for key, value in facts.items():

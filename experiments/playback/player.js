@@ -100,7 +100,7 @@ function drawChart(view, now) {
   pen.fillStyle = "#9aa7b4";
   pen.fillRect(x(now) - 1, 0, 2, height);
   pen.font = "24px system-ui, sans-serif";
-  pen.fillText(top.toLocaleString("en"), 12, 28);
+  pen.fillText(`top: ${top.toLocaleString("en")}`, 12, 28);
   pen.lineWidth = 3;
   lines.forEach((scores, seat) => {
     pen.strokeStyle = COLOURS[seat];

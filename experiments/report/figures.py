@@ -49,8 +49,8 @@ def short_numbers() -> FuncFormatter:
     def label(value: float, _: object) -> str:
         for size, suffix in ((1e6, "M"), (1e3, "k")):
             if size <= abs(value) < 1000 * size:
-                return f"{value / size:g}{suffix}"
-        return f"{value:g}"
+                return f"{value / size:.10g}{suffix}"
+        return f"{value:.10g}"
 
     return FuncFormatter(label)
 
@@ -60,10 +60,15 @@ def shortened(label: str, most: int = LONGEST_LABEL) -> str:
     return label if len(label) <= most else f"{label[: most // 2]}…{label[1 - most // 2 :]}"
 
 
+def _coarsened(path: re.Match[bytes]) -> bytes:
+    """Hundredths of a point are as fine as screens, and halve the page."""
+    return re.sub(rb"(?<=\.\d\d)\d+|\n", b"", path[0])
+
+
 def image(figure: Figure, description: str) -> Element:
     drawing = BytesIO()
     figure.savefig(drawing, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Type")))
-    compact = re.sub(rb"\s*\n\s*", b" ", drawing.getvalue())
+    compact = re.sub(rb'<path d="[^"]*"', _coarsened, drawing.getvalue())
     element = tag("img", alt=description)
     element.set("src", f"data:image/svg+xml;base64,{base64.b64encode(compact).decode()}")
     return element

@@ -9,14 +9,19 @@ from bottune.core.arrays import Floats
 from bottune.experiments import strength
 from bottune.experiments.summary import summarise
 from bottune.experiments.wording import plain
+from bottune.optimize._optimizers import optimizer_class
 from bottune.optimize._records import Generation
 from bottune.optimize._run import State
+from bottune.optimize._statistics import student
 
 # Told apart with the common kinds of colour blindness too; the first six are Okabe and Ito's.
 COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
     *("#56b4e9", "#332288", "#882255", "#999933", "#444444"),
 )
+CURVE_POINTS = 25
+FEWEST_SEEDS = 16  # behind a point of the curve
+MOST_PROBES = 400
 PATH_POINTS = 240  # shared between the runs, to keep the page small
 FEWEST_PATH_POINTS = 40
 
@@ -50,6 +55,25 @@ class History:
         start = self.state.space.start if settings.self_play or settings.duels else None
         fixed = (who.source or {}).get("rivals")
         return [who.task, who.options, self.rivals, fixed, start]
+
+    def curve(self) -> tuple[list[int], Floats, Floats]:
+        """Games, strength, and the reach of its 95% interval, which is NaN where none is known."""
+        if self.is_probed:  # probes share their seeds, so pooling them would not average luck out
+            points = strength.curve(self.points, MOST_PROBES)
+            degrees = [point.measured // self.state.facts["seats"] - 1 for point in points]
+        else:
+            state = self.state
+            mirrored = optimizer_class(state.settings.optimizer).mirrored
+            sharing = 2 if mirrored else max(leg.settings["population"] for leg in state.legs)
+            seeds = sum(point.measured for point in self.points) // sharing
+            points = strength.curve(self.points, min(CURVE_POINTS, max(1, seeds // FEWEST_SEEDS)))
+            # Each generation's own mean may have used up as many as half.
+            degrees = [point.measured // sharing // 2 for point in points]
+        reach = [
+            student(n) * p.error if n else np.nan for p, n in zip(points, degrees, strict=True)
+        ]
+        values = self.sign * np.array([point.strength for point in points])
+        return [point.games for point in points], values, np.array(reach)
 
     @cached_property
     def paths(self) -> dict[str, Floats]:

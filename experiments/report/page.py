@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from io import BytesIO
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -180,7 +181,10 @@ def _parameters(runs: list[History]) -> Iterator[Content]:
 def _card(figure: PathFigure, name: str, runs: list[History], overlaid: bool) -> Element:
     lines = []
     for run in runs:
-        change = f"{number(run.state.space[name].start)} → {number(run.state.params[name])}"
+        each = run.state.space[name]
+        change = " → ".join(
+            summary.value_text(each, v) for v in (each.start, run.state.params[name])
+        )
         end = run.summary["at_bound"].get(name)
         warning = tag("mark", f"at its {end} bound") if end else None
         lines.append(tag("p", _swatch(run) if overlaid else None, change, warning))
@@ -197,9 +201,13 @@ def _settings(runs: list[History]) -> Iterator[Content]:
         repeat = (
             tag("code", state.command) if state.command else "the same call to tune(), in Python"
         )
+        begun = datetime.fromisoformat(state.facts["created"])
         pairs: list[tuple[str, Content]] = [
             ("Repeat with", repeat),
-            ("Begun", f"{state.facts['created']}, by bottune {state.facts['bottune']}"),
+            (
+                "Begun",
+                f"{begun:%Y-%m-%d %H:%M} UTC, by bottune {state.facts['bottune']}",
+            ),
             ("Seed", str(settings.seed)),
         ]
         if rivals := _tuning_rivals(state):

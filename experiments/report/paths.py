@@ -15,6 +15,7 @@ from bottune.experiments.wording import plain
 
 MOST_NAMED_CHOICES = 8
 MARGIN = 0.04
+LETTER = 0.025  # of the figure's width
 
 
 class PathFigure:
@@ -25,9 +26,10 @@ class PathFigure:
 
     def __init__(self, games: int) -> None:
         self._figure = Figure((2.9, 1.5))
-        self._axes = axes = self._figure.add_axes((0.2, 0.16, 0.74, 0.8))
+        self._axes = axes = self._figure.subplots()
         axes.set_xlim(0, games)
-        axes.set_xticks([0, games // 2, games])
+        round_values = MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]).tick_values(0, games)
+        axes.set_xticks([value for value in round_values if 0 <= value <= games])
         axes.xaxis.set_major_formatter(short_numbers())
         axes.tick_params(labelsize=8, length=2, color="0.6")
 
@@ -40,6 +42,9 @@ class PathFigure:
             self._draw_choices(name, runs, parameters)
         else:
             self._draw_numbers(name, runs, parameters)
+        longest = max(len(label.get_text()) for label in self._axes.get_yticklabels())
+        left = min(0.5, 0.04 + LETTER * max(4, longest))
+        self._figure.subplots_adjust(left=left, bottom=0.16, right=0.94, top=0.96)
         return self._figure
 
     def _draw_choices(self, name: str, runs: Sequence[History], parameters: list[Choice]) -> None:
@@ -49,7 +54,7 @@ class PathFigure:
             answer = places[_column(run, "answer", name).astype(int)]
             self._axes.step(run.paths["games"], answer, where="post", color=run.colour)
         ticks = range(0, len(options), -(-len(options) // MOST_NAMED_CHOICES))
-        self._axes.set_yticks(ticks, [shortened(plain(str(options[t])), 8) for t in ticks])
+        self._axes.set_yticks(ticks, [shortened(plain(str(options[t])), 12) for t in ticks])
         self._axes.set_ylim(-0.5, len(options) - 0.5)
 
     def _draw_numbers(
@@ -94,5 +99,6 @@ def _ticks(low: float, high: float, log: bool, whole: bool) -> list[float]:
     else:
         clear = (high - low) / 4
         round_values = MaxNLocator(4, integer=whole).tick_values(low, high)
-        inner = sorted((v for v in round_values if low + clear <= v <= high - clear), key=abs)[:1]
+        clear_values = [v for v in round_values if low + clear <= v <= high - clear]
+        inner = sorted(clear_values, key=lambda v: v and abs(v - (low + high) / 2))[:1]
     return [float(low), *inner, float(high)]

@@ -3,20 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from bottune.core.errors import InputError
-from bottune.experiments import strength
 from bottune.experiments.report.figures import short_numbers, shortened, wide_figure
 from bottune.experiments.report.history import History
 from bottune.experiments.wording import plain
-from bottune.optimize._statistics import Estimate, Z
-
-CURVE_POINTS = 50
-MOST_PROBES = 400
+from bottune.optimize._statistics import Estimate
 
 
 def strength_figure(runs: Sequence[History]) -> Figure:
@@ -46,16 +41,11 @@ def strength_figure(runs: Sequence[History]) -> Figure:
 
 
 def _draw_curve(axes: Axes, run: History) -> Any:
-    # Probes share their seeds, so pooling them would narrow the band more than is true.
-    points = strength.curve(run.points, MOST_PROBES if run.is_probed else CURVE_POINTS)
-    games = [point.games for point in points]
-    values = run.sign * np.array([point.strength for point in points])
-    reach = Z * np.array([point.error for point in points])
-    if len(points) == 1:
+    games, values, reach = run.curve()
+    if len(games) == 1:
         axes.errorbar(games, values, reach, color=run.colour, alpha=0.4)
     axes.fill_between(games, values - reach, values + reach, color=run.colour, alpha=0.2, lw=0)
-    marker = "." if run.is_probed or len(points) < CURVE_POINTS else ""
-    return axes.plot(games, values, color=run.colour, marker=marker)[0]
+    return axes.plot(games, values, color=run.colour, marker=".")[0]
 
 
 def has_verdict_marks(run: History) -> bool:
