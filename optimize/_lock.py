@@ -22,7 +22,11 @@ def acquire(folder: Path) -> IO[bytes]:
         else:
             return file
     file.close()
-    raise InputError(f"{folder} is being tuned by another process; stop that one or wait for it")
+    raise busy(folder)
+
+
+def busy(folder: Path | None) -> InputError:
+    return InputError(f"{folder} is being tuned by another process; stop that one or wait for it")
 
 
 def is_held(folder: Path) -> bool:

@@ -117,9 +117,12 @@ def resume(
 ) -> None:
     """Continue a run, or extend it by raising --games."""
     from bottune.experiments.runs import find_folder, open_run
+    from bottune.optimize._lock import busy
 
     seconds, folder = parse_duration(time), find_folder(run)
     state = open_run(folder)
+    if state.status == "running":
+        raise busy(folder)
     settings = state.settings if games is None else replace(state.settings, games=games)
     if state.status != "finished" or settings != state.settings:
         from bottune.experiments.subjects import reopen_task

@@ -1,0 +1,39 @@
+"""Files that earlier releases wrote. Never regenerate them: add a folder for a new format."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bottune.optimize import load_run
+
+VERSIONS = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
+
+
+@pytest.fixture(params=VERSIONS, ids=lambda path: path.name)
+def expected(request, tmp_path):
+    shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+    return json.loads((tmp_path / "expected.json").read_text())
+
+
+def test_a_run_opens_whole(expected, bottune):
+    shown = bottune("show", "run", "--json").json
+    assert {key: shown[key] for key in expected["show"]} == expected["show"]
+    run = load_run("run")
+    for name, table in {"generations": run.generations, "candidates": run.candidates}.items():
+        assert len(table) == expected[name]["rows"]
+        last = expected[name]["last"]
+        assert {column: table.iloc[-1][column] for column in last} == last
+
+
+def test_a_run_can_be_extended(expected, bottune):
+    extended = bottune("resume", "run", "--games", "900", "--anyway", "--json").json
+    assert extended["status"] == "finished"
+    assert extended["games"] > expected["show"]["games"]
+
+
+def test_a_weight_file_and_a_config_are_read(expected, bottune):
+    bottune("tune", "config.toml", "--from", "weights.json", "--time", "0s", "--run", "new")
+    start = load_run("new").space.start
+    assert {name: start[name] for name in expected["show"]["params"]} == expected["show"]["params"]
