@@ -81,13 +81,14 @@ def main() -> None:
         f"A task: {1000 * client:.1f} ms in the client, {1000 * scheduler:.1f} ms in the scheduler,"
         f" {1000 * worker:.1f} ms in a worker with its game"
     )
-    # A generation of W tasks takes work / W + W * cost, if client and scheduler never overlap.
+    # A generation on W workers takes work / W + (worker - game) + W * (client + scheduler),
+    # if sending and playing never overlap.
     preset = subject.settings(None, {}, {}).checked(task)
     for games in (preset.games, 10 * preset.games, 100 * preset.games):
         settings = subject.settings(None, {}, {"games": games}).checked(task)
         generations = Search(task, settings, 0, 0, 0, task.space.pack({})).optimizer.generations
         work = game * games / generations
-        workers = (work * (1 / BUSY - 1) / (client + scheduler)) ** 0.5
+        workers = max(np.roots([client + scheduler, worker - game, work * (1 - 1 / BUSY)]))
         print(
             f"A run of {games:,} games has {work:.1f} s of games a generation,"
             f" and keeps {workers:.0f} workers {BUSY:.0%} busy"

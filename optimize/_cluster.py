@@ -26,34 +26,51 @@ BUNDLE_SECONDS = 0.25  # of games in one Dask task, which itself costs a few mil
 MOST_BUNDLES = 64  # for each thread, at once
 
 
+def _connect(address: str) -> Any:
+    try:
+        import distributed
+        from distributed.comm import get_address_host_port
+    except ImportError:
+        raise InputError(
+            "--cluster needs Dask; install it with: pip install 'bottune[cluster]'"
+        ) from None
+    for name in ("distributed", "distributed.client"):  # their tracebacks become our one line
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        host, port = get_address_host_port(address)
+        if host and 0 < port < 1 << 16:
+            return _client(distributed.Client, address)
+    except OSError:
+        raise RunError(
+            f"no Dask scheduler answers at {address}; start one, or check the address"
+        ) from None
+    except (ValueError, NotImplementedError):
+        pass
+    except (TypeError, RuntimeError) as error:  # as when its TLS settings are missing
+        raise InputError(f"Dask cannot use {address}: {error}; mend its configuration") from None
+    raise InputError(f"{address!r} is no Dask address; write it like tcp://HOST:8786")
+
+
+def _client(kind: Any, address: str) -> Any:
+    # A client that failed to start must be closed too, or it holds up Python's exit.
+    client = kind.__new__(kind)
+    try:
+        client.__init__(address, timeout=ANSWER_SECONDS, set_as_default=False)
+    except Exception:
+        with suppress(Exception):
+            client.close(timeout=1)
+        raise
+    return client
+
+
 class Cluster:
     def __init__(self, address: str, task: Task) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise InputError(
-                "--cluster needs Dask; install it with: pip install 'bottune[cluster]'"
-            ) from None
-        if not address.strip():
-            raise InputError("the cluster's address is empty; write it like tcp://HOST:8786")
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say it in one line
         self._address, self._token = address.strip(), uuid.uuid4().hex[:12]
+        self._client = _connect(self._address)
         self._seconds_a_game: float | None = None
         self._futures: list[Any] = []
         self._sent = 0
         self._is_lost = False
-        try:
-            self._client = distributed.Client(
-                self._address, timeout=ANSWER_SECONDS, set_as_default=False
-            )
-        except (ValueError, TypeError):
-            raise InputError(
-                f"{address!r} is no Dask address; write it like tcp://HOST:8786"
-            ) from None
-        except OSError:
-            raise RunError(
-                f"no Dask scheduler answers at {self._address}; start one, or check the address"
-            ) from None
         try:
             with self._translating():
                 self._admit_workers(task)

@@ -66,7 +66,7 @@ class CommandTask(OutsideTask):
         seats_bots = bool(used & {"players", *SEATED})
         self.is_batched = bool(used & {"games", "seeds"})
         self.seats = table.players or (2 if seats_bots or "seat" in used else 1)
-        faces_rivals = seats_bots or "opponent" in used
+        faces_rivals = (seats_bots and self.seats > 1) or "opponent" in used
         self.duels = faces_rivals and bool(self._bot and _passes_values(self._bot))
         self._check_players(seats_bots, faces_rivals)
         self._check_instances()
@@ -102,10 +102,10 @@ class CommandTask(OutsideTask):
             raise setup.fault(
                 "bot", 'it is missing; give your bot\'s command, like "./bot {params}"'
             )
-        for key in ("bot", "opponents"):
-            if getattr(setup.table, key) and not faces_rivals:
+        for key, is_used in (("bot", seats_bots or faces_rivals), ("opponents", faces_rivals)):
+            if getattr(setup.table, key) and not is_used:
                 raise setup.fault(key, "the command never uses it; add {players} or {opponent}")
-        if faces_rivals and self.seats > seats_bots and not (self._opponents or self.duels):
+        if faces_rivals and not (self._opponents or self.duels):
             raise setup.fault(
                 "opponents",
                 "there is nobody to play; list opponents, or put {params} or {params_file} in bot"

@@ -1,5 +1,6 @@
 """The parameter lists of OpenBench, fishtest, weather-factory and irace, read as they are."""
 
+import csv
 import json
 import math
 import re
@@ -23,6 +24,7 @@ IRACE_LINE = re.compile(
 )
 IRACE_VALUE = re.compile(rf"""\s*({QUOTED}|[^,"']*[^,"'\s])\s*(?:,|$)""")
 BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^#])*")
+LONGEST_LINE = 100_000  # csv's own limit is above it
 WEATHER_KEYS = ("value", "min_value", "max_value", "step")
 
 
@@ -58,19 +60,30 @@ Rows = Iterator[tuple[int, Callable[[], Entry]]]
 def _lines(text: str) -> Rows:
     read: Callable[[str], Entry] | None = None
     for number, whole in enumerate(text.split("\n"), 1):
-        if line := BEFORE_COMMENT.findall(whole)[0].strip():
+        if line := BEFORE_COMMENT.findall(whole)[0].strip().rstrip(",; \t"):
             read = read or (_irace if IRACE_START.match(line) else _comma_format(line))
             yield number, partial(read, line)
 
 
 def _comma_format(line: str) -> Callable[[str], Entry]:
     fields = _fields(line)
-    typed = len(fields) > 1 and not NUMBER.fullmatch(fields[1])
-    return _openbench if typed else _fishtest
+    if len(fields) == 1:
+        return _foreign
+    return _fishtest if NUMBER.fullmatch(fields[1]) else _openbench
+
+
+def _foreign(line: str) -> Entry:
+    raise InputError(
+        f"{line!r:.40} is no parameter of OpenBench, fishtest, weather-factory or irace;"
+        " mend it, or begin it with #"
+    )
 
 
 def _fields(line: str) -> list[str]:
-    return [field.strip() for field in line.rstrip(", \t").split(",")]
+    """Also as a spreadsheet saves them: quoted, or between tabs or semicolons."""
+    separator = next((each for each in ",;\t" if line.count(each) > 4), ",")
+    fields = next(csv.reader([line[:LONGEST_LINE]], delimiter=separator, skipinitialspace=True))
+    return [field.strip() for field in fields]
 
 
 def _columns(line: str, tool: str, shape: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Starting, draining and ending the processes of one task, so that none is left behind."""
 
+import errno
 import os
 import selectors
 import shutil
@@ -28,6 +29,7 @@ KEPT_STDOUT = 4 * MEGABYTE
 KEPT_STDERR = 4000
 CHUNK = 1 << 16
 GLANCE = 0.02  # seconds between looks at a process whose children may hold its pipes open
+SHORTAGES = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)  # no fault of a candidate
 LAST_READS = 32  # enough to empty a pipe, yet not to follow a child that writes for ever
 
 
@@ -135,7 +137,14 @@ class Processes:
 
         # Ctrl-C strikes the main thread, where it could come between starting and noting.
         on_main = threading.current_thread() is threading.main_thread()
-        return self._starter.submit(start).result() if on_main else start()
+        try:
+            return self._starter.submit(start).result() if on_main else start()
+        except OSError as error:
+            if error.errno not in SHORTAGES:
+                raise
+            raise RunError(
+                f"cannot start a game: {error.strerror}; resume with fewer --workers"
+            ) from None
 
     def end(self, process: Process) -> None:
         """End a process and whatever it started."""

@@ -109,7 +109,7 @@ def _json(report: Any, seating: Seating) -> Outcome:
         # Crashing while ahead must not pay.
         return replace(outcome, margin=-(abs(lead) or 1.0) if crashes[seat] else lead)
     # Ranks beside a lone score: only they can say that a crash is a loss.
-    return outcome if score is None and sign > 0 else replace(outcome, margin=fmean(points))
+    return outcome if score is None and sign > 0 else replace(outcome, margin=2 * fmean(points) - 1)
 
 
 def _halite(report: Any, seating: Seating) -> Outcome:
@@ -166,8 +166,8 @@ def _parse(*texts: str) -> Any:
 FORMATS = {
     "wld": Format(_wld, "points a game"),
     "number": Format(_number, "score"),
-    "json": Format(_json, "score", "lead", is_json=True),
+    "json": Format(_json, "score", "lead over the rivals", is_json=True),
 }
 HALITE = Format(_halite, "halite banked", "lead in % of the map's halite", is_json=True)
-RANKS = Format(_json, "share of rivals beaten", "lead", is_json=True)
+RANKS = Format(_json, "share of rivals beaten", "lead over the rivals", is_json=True)
 COST = Format(_cost, "cost")

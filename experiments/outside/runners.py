@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bottune.experiments.outside import results
+from bottune.experiments.outside.templates import PLACEHOLDER
 
 
 @dataclass(frozen=True)
@@ -15,15 +16,12 @@ class Runner:
     players: Sequence[int] = (1, 2, 3, 4)
 
     def complete(self, command: list[str]) -> list[str]:
-        """The command and each group of arguments, unless it already has a word of that group."""
-        given = " ".join(command).lower()
+        """The command, and each group of arguments whose flag or last placeholder it lacks."""
+        names = (name for _, name in PLACEHOLDER.findall(" ".join(command)))
+        used = {f"{{{name.lower().partition('.')[0]}}}" for name in names}
+        groups = [group.split() for group in self.arguments]
         missing = [
-            group.split()
-            for group in self.arguments
-            if not any(
-                word in command or (word.startswith("{") and word[:-1] in given)
-                for word in group.split()
-            )
+            g for g in groups if g[-1] not in used and not (g[0][0] == "-" and g[0] in command)
         ]
         return command + [word for group in missing for word in group]
 

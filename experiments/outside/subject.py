@@ -40,7 +40,7 @@ def outside_subject(config: Config, path: Path, choices: Choices) -> Subject:
     if asked:
         names = dict.fromkeys(pick("opponent", n, setup.table.opponents) for n in choices.against)
         specs = [choices.against_weights] if choices.against_weights else []
-        selves = {f"weights {spec}": read_params(spec, path.stem, agent, {}) for spec in specs}
+        selves = {f"weights {spec}": read_params(spec, setup.name, agent, {}) for spec in specs}
         setup = replace(setup, against=list(names), old_selves=selves)
         alone = config.optimizer.model_copy(update={"duels": False})
     source = {
@@ -55,7 +55,7 @@ def outside_subject(config: Config, path: Path, choices: Choices) -> Subject:
         config.model_copy(update={"optimizer": alone}) if asked else config,
         agent,
         space,
-        Identity(path.stem, source=source),
+        Identity(setup.name, source=source),
         self_play=0.0 if asked else setup.table.self_play,
         make_task=partial(_task, setup),
     )

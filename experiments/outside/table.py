@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field
 from bottune.core.errors import InputError, pick
 from bottune.core.space import Params
 from bottune.experiments.config import Table, fault
+from bottune.experiments.games import NAMES
 from bottune.experiments.outside.results import FORMATS, Format
 from bottune.experiments.outside.runners import RUNNERS, Runner
 from bottune.experiments.outside.templates import shell_line, spell
@@ -80,6 +81,12 @@ class Setup:
     switches: Mapping[str, str] = field(default_factory=dict)  # from an irace list
     against: Sequence[str] | None = None  # the opponents to face, if not all
     old_selves: Mapping[str, Params] = field(default_factory=dict)  # more opponents, as values
+
+    @property
+    def name(self) -> str:
+        """The config's name, kept apart from those of the built-in games."""
+        stem = self.config.stem
+        return f"my-{stem}" if stem.strip().lower() in NAMES else stem
 
     def fault(self, key: str, cause: object) -> InputError:
         return fault(self.config, ("task", key), cause)

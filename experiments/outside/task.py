@@ -40,7 +40,7 @@ class OutsideTask(Task):
     batch_size = 1  # so that a free worker always takes the next game
 
     def __init__(self, setup: Setup, space: Space) -> None:
-        self.setup, self.space, self.name = setup, space, setup.config.stem
+        self.setup, self.space, self.name = setup, space, setup.name
         self.format, self.lower_is_better = setup.result()
         self.unit = self.format.unit
         names = setup.table.opponents if setup.against is None else setup.against

@@ -2,6 +2,8 @@
 
 import os
 import socket
+import subprocess
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -124,9 +126,12 @@ def test_a_dead_scheduler_is_named_and_the_run_resumes(bottune, tune, tmp_path):
     with closing(LoopbackCluster(tmp_path)) as doomed:
         doomed.grow_to(1)
         arm(doomed.workers[0], doomed.scheduler)
-        reply = tune("remote", "--cluster", doomed.address)
-    assert reply.code == 1
-    assert f"lost the Dask scheduler at {doomed.address}" in reply.err.splitlines()[-1]
+        words = ["tune", "my.toml", "--run=remote", "--cluster", doomed.address]
+        command = [sys.executable, "-m", "bottune.experiments", *words]
+        ended = subprocess.run(command, capture_output=True, text=True)
+    assert ended.returncode == 1
+    assert f"lost the Dask scheduler at {doomed.address}" in ended.stderr.splitlines()[-1]
+    assert "Traceback" not in ended.stderr
     paused = bottune("show", "remote", "--json").json
     assert paused["status"] == "paused"
     assert paused["games"] > 0
@@ -150,3 +155,10 @@ def test_a_batch_carries_only_its_own_rows():
     assert sent.weights[sent.candidates].tolist() == rows[[7, 7, 2]].tolist()
     assert sent.weights[sent.rivals[[0, 2]]].tolist() == rows[[9, 7]].tolist()
     assert sent.rivals[1] == -2
+
+
+@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "tcp://127.0.0.1:99999"])
+def test_a_malformed_address_is_bad_input(tune, address):
+    reply = tune("run", "--cluster", address)
+    assert reply.code == 2
+    assert "write it like tcp://HOST:8786" in reply.err

@@ -1,4 +1,5 @@
 import os
+import tempfile
 import time
 from pathlib import Path
 
@@ -75,7 +76,8 @@ def _runs(pid):
 
 
 @pytest.fixture
-def project(tmp_path, bottune):
+def project(tmp_path, bottune, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     folder = tmp_path / "my bot's folder"
     folder.mkdir()
     return Project(folder, bottune)

@@ -27,6 +27,7 @@ LISTS = {
         PLAIN,
     ),
     "fishtest": ("King[2],30,0,100,2.5,0.0020\nrate,0.5,0.00001,1,0.1,0.002\n", PLAIN),
+    "spreadsheet": ('"King[2]";30;0;100;2;1\n;;;;;\nrate\t0.5\t0.00001\t1\t1\t1\n', PLAIN),
     "weather-factory": (
         '{\n"King[2]": {"value": 30, "min_value": 0, "max_value": 100, "step": 5},\n'
         '"rate": {"value": 0.5, "min_value": 0.00001, "max_value": 1, "step": 0.1}\n}',
@@ -69,6 +70,7 @@ def test_parameter_lists_import_as_they_are(tmp_path, tool, saved):
         ("a, int, nan, 0, 2, 1, 1", "line 1: 'nan' is not a finite number"),
         ('{\n"a": {"value": 1, "min_valeu": 0}}', "line 2: unknown key 'min_valeu'; did you mean"),
         ('{\n"a": 3}', "line 2: a has no value"),
+        ("My list\na,1,0,2,1,1", "line 1: 'My list' is no parameter of"),
         ("# nothing\n", "lists no parameters"),
     ],
 )

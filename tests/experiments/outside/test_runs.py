@@ -137,3 +137,10 @@ def test_the_halite_example_speaks_the_protocol(project):
     assert played.stdout.splitlines() == ["miner", "g", "m 7 e "]
     if shutil.which("halite"):
         assert project.eval().json["score"] > 5000
+
+
+def test_a_config_may_bear_the_name_of_a_built_in_game(project):
+    project.referee(NOISY)
+    project.toml = str(Path(project.toml).rename(project.folder / "halite.toml"))
+    assert project.tune().json["task"] == "my-halite"
+    assert project.eval("--weights", "run").code == 0
