@@ -13,6 +13,7 @@ Filling: TypeAlias = str | list[str]
 # Other braces, as in JSON or a shell's ${NAME}, are plain text. Doubling them makes these so too.
 _NAME = r"p\.[^{}]+|[A-Za-z_][\w.:-]*"
 PLACEHOLDER = re.compile(rf"\{{\{{({_NAME})\}}\}}|(?<!\$)\{{ *({_NAME}) *\}}")
+ASSIGNMENT = re.compile(r"\w+=", re.ASCII)
 SHELL_WORD = re.compile(r"""(?:\{p\.[^{}]+\}|[^\s'"\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+""", re.S)
 
 
@@ -74,8 +75,14 @@ class Template:
 
     def line(self, fill: Callable[[str], Filling]) -> str:
         """One string for a referee that hands it to a shell."""
-        parts = (word.as_written or shlex.join(word.expand(fill)) for word in self.words)
+        parts = (word.as_written or _for_a_shell(word, fill) for word in self.words)
         return " ".join(filter(None, parts))
+
+
+def _for_a_shell(word: Word, fill: Callable[[str], Filling]) -> str:
+    # NAME=value sets a variable only if the name is not quoted.
+    name = found[0] if (found := ASSIGNMENT.match(word.pieces[0])) else ""
+    return name + shlex.join(each.removeprefix(name) for each in word.expand(fill))
 
 
 def _shell_word(raw: str, known: Collection[str]) -> Word:

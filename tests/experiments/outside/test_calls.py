@@ -226,3 +226,26 @@ def test_the_irace_runner_minimises_over_instances(project):
     assert found["params"]["x"] < 4
     assert project.lines("arguments")[4:] == ["--ants", str(found["params"]["x"]), "--mmas"]
     assert set(project.lines("instances")) == {"1 a.tsp", "2 b.tsp"}
+
+
+def test_a_bot_can_take_its_values_from_a_variable():
+    line = Template("STYLE={style} printenv STYLE", ["style"]).line(lambda name: NASTY)
+    assert subprocess.check_output(line, shell=True, text=True) == f"{NASTY}\n"
+
+
+def test_single_seats_and_the_seeds_of_a_batch(project):
+    project.script(f"{NOTE}; shift 4; for seed; do echo W; done")
+    command = "['./referee', '-p1', '{players.0}', '-p2', '{players.1}', '{seeds}']"
+    project.config(f"command = {command}\nresult = 'wld'\nbot = 'me'\nopponents = ['you']")
+    assert project.eval(games=6).json["failures"] == 0
+    arguments = project.lines("arguments")
+    assert arguments[:4] == ["-p1", "you", "-p2", "me"]
+    assert len(set(arguments[4:])) == 3
+
+
+def test_simultaneous_calls_have_different_worker_numbers(project):
+    project.script("mkdir $1 || touch clash; echo $1 >> numbers; sleep 0.05; rmdir $1; echo W")
+    project.config("command = ['./referee', '{worker}']\nresult = 'wld'")
+    assert project.eval("--workers", 3, games=9).code == 0
+    assert set(project.lines("numbers")) <= {"0", "1", "2"}
+    assert not (project.folder / "clash").exists()

@@ -144,3 +144,17 @@ def test_a_config_may_bear_the_name_of_a_built_in_game(project):
     project.toml = str(Path(project.toml).rename(project.folder / "halite.toml"))
     assert project.tune().json["task"] == "my-halite"
     assert project.eval("--weights", "run").code == 0
+
+
+def test_a_bot_rebuilt_in_mid_run_is_remarked_on_once(project):
+    project.write("bot", "")
+    project.referee("[ $1 -gt 3 ] && echo >> bot; echo $2", "watch = ['bot']")
+    assert project.tune().err.count("bot was just rewritten") == 1
+
+
+def test_the_manuals_config_runs(project):
+    manual = (EXAMPLES.parent / "docs" / "own-bots.md").read_text()
+    project.write("my.toml", manual.split("```toml")[1].partition("```")[0])
+    project.script('echo "$@" > arguments; echo W')
+    assert project.eval().json["win_rate"] == 1
+    assert project.lines("arguments")[0].endswith(" greed=0.5 depth=3 rate=0.0001 style=rush")
