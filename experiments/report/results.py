@@ -31,7 +31,10 @@ def strength_figure(runs: Sequence[History]) -> Figure:
             axes.axvline(leg.first_games, color=run.colour, linestyle=":", linewidth=0.8)
     better = "higher" if runs[0].sign > 0 else "lower"
     axes.set_xlabel("games played")
-    axes.set_title(f"{plain(runs[0].unit)} ({better} is better)", loc="left", fontsize="medium")
+    whom = ", against fixed rivals" if all(run.rivals for run in runs) else ""
+    axes.set_title(
+        f"{plain(runs[0].unit)}{whom} ({better} is better)", loc="left", fontsize="medium"
+    )
     axes.set_xlim(0, 1.03 * max(run.state.games for run in runs))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(short_numbers())
