@@ -46,7 +46,10 @@ def play(wrapper: Path, engine: str, bots: list[str], seed: int) -> dict[str, An
         }
         command = ["java", "-jar", str(wrapper.resolve()), json.dumps(settings)]
         subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
-        return json.loads(Path(folder, "result.json").read_text())
+        result = json.loads(Path(folder, "result.json").read_text())
+    if not all(player["responseTimes"] for player in result["players"]):
+        sys.exit("The engine did not start within the wrapper's 2 s; check its command, or retry.")
+    return result
 
 
 def differing_replies(name: str, log: str) -> int:

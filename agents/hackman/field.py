@@ -63,7 +63,7 @@ LEVEL = FAR // 2  # where a dead heat lies in the RACE table
 
 # A lane is one of a cell's exits. Corridors repeat their first, as a fixed count runs faster.
 LANES = 3
-LANE_MOVE = np.where(EXITS[:, :LANES] == PASS, EXITS[:, :1], EXITS[:, :LANES])
+LANE_MOVE = np.where(EXITS[:, :LANES] == PASS, EXITS[:, :1], EXITS[:, :LANES]).astype(np.int64)
 LANE_TO = np.take_along_axis(STEP, LANE_MOVE, axis=1)
 # [cell, target, lane]: the steps still to go, which is d - 1.
 TO_GO = np.take_along_axis(ONWARD, LANE_MOVE[..., np.newaxis], axis=1).transpose(0, 2, 1).copy()

@@ -1,5 +1,7 @@
 """`random`: any legal step, never a pass."""
 
+import numpy as np
+
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
 from bottune.core.chance import below
@@ -10,7 +12,7 @@ from bottune.games.hackman.maze import EXIT_COUNT, EXITS
 @entry
 def random(view: Record, seat: int, weights: Floats, memory: Record) -> int:
     cell = view.cell[seat]
-    return int(EXITS[cell, below(memory.rng, EXIT_COUNT[cell])])
+    return np.int64(EXITS[cell, below(memory.rng, EXIT_COUNT[cell])])  # type: ignore[return-value]
 
 
 RANDOM = Agent("random", random)
