@@ -44,7 +44,7 @@ def with_interval(values: Floats, digits: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=40_000, help="for each row")
+    parser.add_argument("--games", type=int, default=20_000, help="for each row")
     games = parser.parse_args().games
     print("| Agent | Against | Score % | Outright wins % | Snippets | Games a CPU-second |")
     print("|---|---|---|---|---|---|")

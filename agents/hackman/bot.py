@@ -1,6 +1,6 @@
 """A bot for the official engine, on stdin and stdout.
 
-It runs the policy's own source uncompiled. A move then takes about a millisecond of its 100,
+It runs the policy's own source uncompiled. A move then takes a few milliseconds of its 100,
 whereas compiling on a slow contest machine could drain the ten-second bank.
 """
 
