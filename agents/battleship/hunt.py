@@ -82,18 +82,18 @@ def _queue_neighbours(notes: Record, cell: int) -> None:
 def _mark_wreck(notes: Record, cell: int, kind: int) -> None:
     """Block the cells that every possible position of the sunk ship shares."""
     row, column = divmod(cell, SIDE)
-    mark_line, shared = -1, 1 << column
+    wreck_line, shared = -1, 1 << column
     for line, place in ((row, column), (SIDE + column, row)):
         no_hit = WHOLE_LINE & ~notes.hits[line] | notes.blocked[line]
         starts = starts_over(no_hit, kind, 1 << place)
-        if starts:
-            shared = WHOLE_LINE if mark_line < 0 else 1 << place
-            mark_line = line
+        if starts:  # positions across and down have only this cell in common
+            shared = WHOLE_LINE if wreck_line < 0 else 1 << place
+            wreck_line = line
         while starts:
             shared &= hull(kind, lowest(starts))
             starts &= starts - 1
     while shared:
-        mark(notes.blocked, cell_on(mark_line, lowest(shared)))
+        mark(notes.blocked, cell_on(wreck_line, lowest(shared)))
         shared &= shared - 1
 
 
