@@ -126,6 +126,7 @@ def _result(runs: list[History]) -> Iterator[Content]:
 def _strength(runs: list[History]) -> Iterator[Content]:
     for group in _by_unit(run for run in runs if run.points):
         figure = results.strength_figure(group)
+        yield _subheading(group[0], runs) if len(group) == 1 else None
         yield _figure(figure, f"Strength in {group[0].unit}, against games", *_caption(group))
     for run in runs:
         if not run.points:
@@ -151,11 +152,12 @@ def _caption(runs: list[History]) -> Iterator[str]:
 
 def _verdicts(runs: list[History]) -> Iterator[Content]:
     for group in _by_unit(run for run in runs if run.state.verdict):
+        yield _subheading(group[0], runs) if len(group) == 1 else None
         if figure := results.opponents_figure(group):
             caption = "Tuned against start values in the same fresh games, with 95% intervals."
             yield _figure(figure, "Gain against each opponent", caption)
         for run in group:
-            yield _subheading(run, runs)
+            yield _subheading(run, group)
             yield _table(summary.opponent_rows(run.state))
 
 
@@ -171,7 +173,7 @@ def _parameters(runs: list[History]) -> Iterator[Content]:
     for run in runs:
         for name in summary.by_movement(run.state):
             tuned_by[name, isinstance(run.state.space[name], Choice)].append(run)
-    figure = PathFigure(max(run.state.games for run in runs) or 2)
+    figure = PathFigure()
     cards = [_card(figure, name, group, len(runs) > 1) for (name, _), group in tuned_by.items()]
     folder = quoted(runs[0].state.folder) if len(runs) == 1 else "RUN"
     yield tag("p", PATHS, tag("code", f"bottune ablate {folder}"), ".", class_="aside")

@@ -24,12 +24,10 @@ class PathFigure:
     Every scale is laid on one linear axis here: logarithms, or a choice's place in its list.
     """
 
-    def __init__(self, games: int) -> None:
+    def __init__(self) -> None:
         self._figure = Figure((2.9, 1.5))
         self._axes = axes = self._figure.subplots()
-        axes.set_xlim(0, games)
-        round_values = MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]).tick_values(0, games)
-        axes.set_xticks([value for value in round_values if 0 <= value <= games])
+        axes.xaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(short_numbers())
         axes.tick_params(labelsize=8, length=2, color="0.6")
 
@@ -42,6 +40,7 @@ class PathFigure:
             self._draw_choices(name, runs, parameters)
         else:
             self._draw_numbers(name, runs, parameters)
+        self._axes.set_xlim(0, max(run.state.games for run in runs))
         longest = max(len(label.get_text()) for label in self._axes.get_yticklabels())
         left = min(0.5, 0.04 + LETTER * max(4, longest))
         self._figure.subplots_adjust(left=left, bottom=0.16, right=0.94, top=0.96)

@@ -144,7 +144,7 @@ def test_runs_share_axes_only_where_they_share_units(bottune, toy):
 
 
 def test_a_path_runs_from_the_start_to_the_answer(toy):
-    result, figure = toy(), PathFigure(2000)
+    result, figure = toy(), PathFigure()
     for name, ends in {
         "greed": [0.2, result.params["greed"]],
         "haste": [0, np.log10(result.params["haste"])],
