@@ -44,13 +44,19 @@ def main() -> None:
         row(f"`{name}`", [r.verdict for r in results], [covers(r.score_ci, 0.5) for r in results])
     weights = Coin.space.pack({})
     with closing(Threads(1)) as workers:
-        for cap in (200, 20_000):
+        for seats, cap in ((2, 200), (2, 20_000), (1, 200), (1, 20_000)):
             found = [
-                compare(Evaluator(Coin(s, 2), workers), weights, weights, cap, s, 10.0, "logistic")
+                compare(
+                    Evaluator(Coin(s, seats), workers), weights, weights, cap, s, 10.0, "logistic"
+                )
                 for s in range(runs)
             ]
             verdicts: list[str | None] = [each.verdict for each in found]
-            row(f"`compare`, cap {cap:,}", verdicts, [covers(each.elo_ci, 0) for each in found])
+            row(
+                f"`compare`, seats {seats}, cap {cap:,}",
+                verdicts,
+                [covers(each.elo_ci, 0) for each in found],
+            )
 
 
 if __name__ == "__main__":

@@ -17,8 +17,8 @@ from bottune.optimize._records import Generation
 from bottune.optimize._run import State
 from bottune.optimize._seeds import Purpose
 from bottune.optimize._settings import MOST_MEASURED_GAMES
-from bottune.optimize._statistics import estimate_gain, judge
-from bottune.optimize._verdict import gains
+from bottune.optimize._statistics import estimate_gain
+from bottune.optimize._verdict import gains, weigh
 
 USUAL_SECONDS = 300
 FEWEST_SEEDS = 2  # for an interval
@@ -81,7 +81,7 @@ def ablate(state: State, evaluator: Evaluator, matches: Fixtures) -> dict[str, A
         leads = gains(tuned, other)
         gain = estimate_gain(leads, matches.groups)
         return {
-            "verdict": judge(gain.interval),
+            "verdict": weigh(tuned, other, matches.groups),
             "gain": gain.mean,
             "gain_ci": gain.interval,
             "games_changed": int(np.count_nonzero(leads)),
@@ -100,14 +100,20 @@ def ablate(state: State, evaluator: Evaluator, matches: Fixtures) -> dict[str, A
         "gain_unit": state.facts["gain_unit"],
         "failures": len(tuned.failed),
         "all": put_back(space.start),
-        "parameters": sorted(rows, key=lambda row: -row["gain"]),
+        "parameters": sorted(
+            rows, key=lambda row: -np.inf if row["gain"] is None else -row["gain"]
+        ),
     }
 
 
 def describe(found: dict[str, Any]) -> str:
     rows = [["Parameter", "effect", "start", "tuned", "gain (95%)"]]
     results = [*found["parameters"], {"name": "all together"} | found["all"]]
-    reaches = [each["gain_ci"][1] - each["gain"] for each in results if each["games_changed"]]
+    reaches = [
+        each["gain_ci"][1] - each["gain"]
+        for each in results
+        if each["games_changed"] and each["gain_ci"]
+    ]
     for each in results:
         effect = EFFECTS[each["verdict"]] if each["games_changed"] else "none seen"
         values = [number(each[key]) if key in each else "" for key in ("start", "tuned")]
@@ -128,4 +134,4 @@ def _remarks(found: dict[str, Any]) -> Iterator[str]:
     if len(rows) >= 10:
         yield "Of parameters that do nothing, one in twenty will seem to help or hurt."
     if failures := found["failures"] + sum(each["failures"] for each in [*rows, found["all"]]):
-        yield f"{counted(failures, 'game')} failed; each counts as worse than any that finished."
+        yield f"{counted(failures, 'game')} failed; the gains leave them out."

@@ -13,6 +13,8 @@ from bottune.core.errors import InputError, pick
 from bottune.core.files import MEGABYTE, read_text
 from bottune.core.parameters import Choice, Integer, Parameter, Real, describe
 from bottune.core.space import Space
+from bottune.optimize._optimizers import CLASSES
+from bottune.optimize._settings import LIMITS
 
 TYPES = {"float": Real, "real": Real, "int": Integer, "integer": Integer, "choice": Choice}
 KEY = r""""[^"]*"|'[^']*'|[\w-]+"""
@@ -119,7 +121,16 @@ def read_config(path: Path) -> Config:
         raise InputError(f"{path}: not valid TOML: {error}; mend that line") from None
     except RecursionError:
         raise InputError(f"{path}: nested too deeply; is it the right file?") from None
-    return validate(Config, table, path)
+    config = validate(Config, table, path)
+    for key, value in config.optimizer.model_dump(exclude_none=True).items():
+        try:
+            if key == "name":
+                pick("optimizer", value, CLASSES)
+            elif key in LIMITS:
+                LIMITS[key].check(value)
+        except InputError as error:
+            raise fault(path, ("optimizer", key), error) from None
+    return config
 
 
 def build_space(
@@ -142,6 +153,8 @@ def build_space(
 
 def _declare(given: dict[str, Any]) -> Parameter:
     implied = "choice" if "choices" in given else "float"
+    if given.keys() - {"type"} == {"start", "frozen"} and type(given["start"]) is int:
+        implied = "int"  # a constant reaches the program as it was written
     kind = TYPES[pick("type", given.pop("type", implied), TYPES)]
     needed = ("start", "choices") if kind is Choice else ("start", "low", "high")
     optional = ("frozen",) if kind is Choice else ("frozen", "log")

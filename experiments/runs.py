@@ -63,7 +63,11 @@ def open_run(run: str | Path | None) -> State:
 
 
 def check_outside_runs(output: Path) -> None:
-    """Refuse an output path that would overwrite one of a run's own files."""
+    """Refuse an output path that would overwrite a config or one of a run's own files."""
     path = Path(os.path.realpath(output))
+    if path.suffix.lower() == ".toml" and path.exists():
+        raise InputError(
+            f"{output} looks like a config, which this would overwrite; choose another"
+        )
     if path.name in (FILE, f"{FILE}-journal", LOCK, WEIGHTS) and is_run(path.parent):
         raise InputError(f"{output} is part of a run; choose another place")

@@ -90,6 +90,12 @@ def _notes(state: State, generations: list[Generation]) -> list[str]:
     ]
     if len(generations) >= MANY_TIES and all(each.tied for each in generations[-MANY_TIES:]):
         notes.append(TIE_ADVICE)
+    sides = [state.verdict[side] for side in ("tuned", "start")] if state.verdict else []
+    if any(spoilt := [side["failures"] + side.get("forfeits", 0) for side in sides]):
+        notes.append(
+            "In the verdict, {:,} games failed or crashed with the tuned values and {:,} with the"
+            " start values. The gain leaves them out.".format(*spoilt)
+        )
     if error := state.facts.get("error"):
         notes.append(f"It stopped because {error}")
     return notes
@@ -118,9 +124,10 @@ def headlines(summary: dict[str, Any]) -> Iterator[tuple[str, str]]:
     )
     if verdict := summary["verdict"]:
         yield "Verdict", f"{verdict}. {MEANINGS[verdict]}"
-        gain, span = with_interval(summary["gain"], summary["gain_ci"])
-        games = summary["verdict_games"]
-        yield "Gain", f"{gain} {summary['gain_unit']} (95%: {span}; {games:,} games)"
+        if summary["gain"] is not None:
+            gain, span = with_interval(summary["gain"], summary["gain_ci"])
+            games = summary["verdict_games"]
+            yield "Gain", f"{gain} {summary['gain_unit']} (95%: {span}; {games:,} games)"
     else:
         yield "Verdict", "skipped" if summary["status"] == "finished" else "not played yet"
     if summary["trend"] is not None:

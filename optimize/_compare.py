@@ -9,21 +9,25 @@ from bottune.core.errors import InputError
 from bottune.optimize._evaluator import Evaluator, Outcomes
 from bottune.optimize._fixtures import fixed_rivals, fixtures
 from bottune.optimize._seeds import Purpose
-from bottune.optimize._sprt import BOUND, elo_estimate, log_likelihood_ratio
-from bottune.optimize._statistics import judge
+from bottune.optimize._sprt import BOUND, Duels, Leads
+from bottune.optimize._statistics import estimate_gain, judge
+from bottune.optimize._verdict import gains
 
 FIRST_LOOK = 16  # pairs; later looks come after each further tenth
+MOST_UNFINISHED = 0.05  # of the pairs; beyond it, the rest are no fair sample
 
 
 @dataclass(frozen=True)
 class Comparison:
     games: int
     verdict: str  # of A against B
+    ended: str  # "test", "cap" or "failures"
     elo: float
     elo_ci: list[float]
+    elo_model: str
     llr: float  # for "A is `margin` Elo better" over "they are equal"
-    counts: list[int]  # of pairs, from A's worst result to its best
-    capped: bool
+    gain: float | None  # A's mean lead in fitness
+    gain_ci: list[float] | None
     failures: int
 
 
@@ -31,53 +35,71 @@ def compare(
     evaluator: Evaluator, a: Floats, b: Floats, games: int, seed: int, margin: float, model: str
 ) -> Comparison:
     """Play pairs until A is better, is worse, or is within `margin` Elo of B; or up to `games`."""
-    counts = np.zeros(5 if _head_to_head(evaluator) else 3, np.int64)
-    pairs = failures = 0
-    verdict = None
-    while verdict is None and pairs < games // 2:
-        more = min(max(FIRST_LOOK, pairs // 10), games // 2 - pairs)
-        points, failed = _play_pairs(evaluator, a, b, seed, pairs, more)
-        counts += np.bincount(points, minlength=len(counts))
-        pairs, failures = pairs + more, failures + failed
-        up, down = (log_likelihood_ratio(counts.tolist(), 0, e, model) for e in (margin, -margin))
+    task = evaluator.task
+    facing = task.duels and not task.opponents and task.seats <= 2
+    leads, won, lost = np.empty((3, 0))
+    failures, only_wins, verdict = 0, True, None
+    while verdict is None and len(leads) < games // 2:
+        more = min(max(FIRST_LOOK, len(leads) // 10), games // 2 - len(leads))
+        ours, theirs = _play_pairs(evaluator, a, b, seed, len(leads), more)
+        failures += len(ours.failed) + len(theirs.failed)
+        only_wins &= _is_wins(ours) and _is_wins(theirs)
+        leads = np.append(leads, gains(ours, theirs))
+        won, lost = np.append(won, _wins(ours)), np.append(lost, _wins(theirs))
+        decided = ~np.isnan(won - lost)
+        test: Duels | Leads
+        if facing and decided.any():
+            test = Duels(np.rint(2 + 2 * (won - lost)[decided]).astype(np.int64))
+        elif only_wins and decided.any():
+            test = Leads((won - lost)[decided], float((won + lost)[decided].mean() / 2))
+        elif not np.isnan(leads).all():
+            test = Leads(leads[~np.isnan(leads)])
+        elif len(leads) < min(4 * FIRST_LOOK, games // 2):
+            continue
+        else:
+            side = ours if ours.failed or not theirs.failed else theirs
+            cause = side.failure(side.failed[0]).message if side.failed else "a bot crashes"
+            raise InputError(f"no pair of games finishes: {cause}; mend the task or the weights")
+        up, down = test.evidence(margin, model), test.evidence(-margin, model)
         if max(up, down) >= BOUND:
             verdict = "better" if up > down else "worse"
         elif max(up, down) <= -BOUND:
             verdict = "unproven"
-    elo, interval = elo_estimate(counts.tolist())
-    capped = verdict is None
+    elo, interval = test.elo()
+    ended = "test" if verdict else "cap"
     verdict = verdict or judge(interval)
-    return Comparison(2 * pairs, verdict, elo, interval, up, counts.tolist(), capped, failures)
-
-
-def _head_to_head(evaluator: Evaluator) -> bool:
-    task = evaluator.task
-    return task.duels and not task.opponents and task.seats <= 2
+    if test.pairs < (1 - MOST_UNFINISHED) * len(leads):
+        verdict, ended = "unproven", "failures"
+    gain = estimate_gain(leads, np.arange(len(leads)))
+    return Comparison(
+        2 * len(leads),
+        verdict,
+        ended,
+        elo,
+        interval,
+        test.model,
+        up,
+        gain.mean,
+        gain.interval,
+        failures,
+    )
 
 
 def _play_pairs(
     evaluator: Evaluator, a: Floats, b: Floats, seed: int, first: int, count: int
-) -> tuple[list[int], int]:
-    """A's result in each pair that has one, as a place in the counts; and the failed games."""
+) -> tuple[Outcomes, Outcomes]:
+    """A pair is one seed and seat, taken by each side in turn. Pairs share no seeds."""
     task = evaluator.task
-    # A pair is one seed and seat, taken by each side in turn. Pairs must not share seeds.
-    drawn = fixtures(
-        task, fixed_rivals(task, False), count * task.seats, Purpose.EVALUATION, seed, first
-    )
+    rivals = fixed_rivals(task, False)
+    drawn = fixtures(task, rivals, count * task.seats, Purpose.EVALUATION, seed, first)
     matches = drawn.one_seat_each(task.seats, first)
-    ours, theirs = matches.play(evaluator, b, a), matches.play(evaluator, a, b)
-    failed = len(ours.failed) + len(theirs.failed)
-    if failed == 2 * count:
-        raise InputError(f"every game fails: {ours.failure(0).message}; mend the task")
-    if _head_to_head(evaluator):
-        points = 2 + _won_by(ours, theirs)
-        return np.rint(points[~np.isnan(points)]).astype(int).tolist(), failed
-    mine, other = (np.nan_to_num(side.fitness, nan=-np.inf) for side in (ours, theirs))
-    return (1 + (mine > other).astype(int) - (mine < other)).tolist(), failed
+    return matches.play(evaluator, b, a), matches.play(evaluator, a, b)
 
 
-def _won_by(ours: Outcomes, theirs: Outcomes) -> Floats:
-    """Wins minus losses over the two games of each pair."""
-    if ours.wins is None or theirs.wins is None:
-        return 2 * np.sign(ours.fitness - theirs.fitness)
-    return 2 * (ours.wins - theirs.wins)
+def _wins(side: Outcomes) -> Floats:
+    return np.full(len(side.fitness), np.nan) if side.wins is None else side.wins
+
+
+def _is_wins(side: Outcomes) -> bool:
+    """Whether winning is all that fitness measures."""
+    return np.array_equal(_wins(side), side.fitness, equal_nan=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats
 from bottune.optimize._task import Failure, Matches, Task, join
@@ -22,6 +23,7 @@ class Outcomes:
     scores: Floats
     wins: Floats | None
     reasons: Mapping[int, Failure]
+    spoilt: NDArray[np.bool_]  # failed or forfeited, so that fitness there is no measurement
 
     @property
     def failed(self) -> list[int]:
@@ -56,9 +58,14 @@ class Evaluator:
             fitness = -results.scores if self.task.lower_is_better else results.scores
         sound = (np.abs(fitness) < LARGEST_SCORE) & (np.abs(results.scores) < LARGEST_SCORE)
         sound[list(results.failures)] = False
+        spoilt = ~sound if results.forfeits is None else ~sound | (results.forfeits > 0)
+        if (spoilt & sound).any():  # or crashing would be the way to lose by less
+            worst = fitness[sound].min() - (np.ptp(fitness[sound]) or 1.0)
+            fitness = np.where(spoilt, worst, fitness)
         return Outcomes(
             np.where(sound, fitness, np.nan),
             np.where(sound, results.scores, np.nan),
             None if results.wins is None else np.where(sound, results.wins, np.nan),
             results.failures,
+            spoilt,
         )

@@ -69,4 +69,5 @@ def record(outcomes: Outcomes, groups: Ints, chosen: Ints | slice = slice(None))
         "win_rate": rate and rate.mean,
         "win_rate_ci": rate and rate_interval(rate),
         "failures": int(np.isnan(outcomes.fitness[chosen]).sum()),
+        "forfeits": int((outcomes.spoilt & ~np.isnan(outcomes.fitness))[chosen].sum()),
     }

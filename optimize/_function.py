@@ -11,7 +11,6 @@ from bottune.core.arrays import Ints
 from bottune.core.errors import InputError
 from bottune.core.space import Params, Space
 from bottune.optimize._task import Matches, Results, Task
-from bottune.optimize._workers import failed
 
 Play: TypeAlias = Callable[[Params, Ints], ArrayLike]
 
@@ -32,12 +31,9 @@ class FunctionTask(Task):
 
     def play(self, matches: Matches) -> Results:
         params = self.space.unpack(matches.weights[matches.candidates[0]])
-        try:
-            returned = self._function(params, matches.seeds.copy())
-            if isinstance(returned, Iterator):
-                returned = list(returned)
-        except Exception as error:
-            return failed(len(matches), error)
+        returned = self._function(params, matches.seeds.copy())
+        if isinstance(returned, Iterator):
+            returned = list(returned)
         try:
             scores = np.array(returned, np.float64)
         except (TypeError, ValueError):

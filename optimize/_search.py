@@ -17,11 +17,12 @@ from bottune.optimize._records import Candidates, FailedMatch, Generation
 from bottune.optimize._seeds import Purpose
 from bottune.optimize._settings import Settings
 from bottune.optimize._statistics import Estimate, estimate
-from bottune.optimize._task import Matches, Task
+from bottune.optimize._task import Failure, Matches, Task
 
 PROBE_SHARE = 0.04
 MOST_PROBES = 20
 FEWEST_PROBE_SEEDS = 8
+TRIALS = 8  # seeds on which values must all fail to be called broken
 KEPT_FAILURES = 3  # in each generation
 KEPT_OUTPUT = 4000  # characters
 
@@ -56,6 +57,7 @@ class Search:
             len(task.opponents), settings.self_play or 0.0, start, self.optimizer.generations
         )
         self._seeds_used = games
+        self._has_failures = False
 
     @property
     def done(self) -> bool:
@@ -81,13 +83,16 @@ class Search:
         weights = self._box.decode(points, dither)
         matches = self._matches(weights)
         outcomes = evaluator.play(matches)
-        fitness = outcomes.fitness.reshape(-1, rounds).mean(axis=1)
-        scores = outcomes.scores.reshape(-1, rounds).mean(axis=1)
+        fitness, scores = _means(outcomes, groups, rounds)
         if np.isnan(fitness).all():
-            self._check_start(evaluator, matches)
+            self._check_start(evaluator)
         probed = self._probe_is_due()
         informative = self._advance(fitness)
         answer = self._box.weights(optimizer.answer)
+        if self.done and self._has_failures and self._always_fails(evaluator, answer):
+            # An average can fall between two values that work.
+            distances = ((points - optimizer.answer) ** 2).sum(axis=1) + 0 * fitness
+            answer = self._origin if np.isnan(fitness).all() else weights[np.nanargmin(distances)]
         strength, strength_games = self._strength(evaluator, answer, probed, matches, outcomes)
         generation = Generation(
             generation=number,
@@ -136,6 +141,7 @@ class Search:
         self.games += optimizer.rounds * len(fitness) + self._probe_is_due() * self._probe_games
         self._seeds_used += optimizer.rounds * int(optimizer.groups[-1] + 1)
         self.generation += 1
+        self._has_failures |= bool(np.isnan(fitness).any())
         informative = optimizer.tell(fitness)
         if self._pool_moves:
             self._pool.observe(self._box.weights(optimizer.centre))
@@ -160,18 +166,34 @@ class Search:
         groups = np.unique(played.seeds, return_inverse=True)[1]
         return estimate(outcomes.fitness, groups), len(played)
 
-    def _check_start(self, evaluator: Evaluator, matches: Matches) -> None:
-        first, row = matches[:1], np.zeros(1, np.int64)
-        rival = np.minimum(first.rivals, 0)
-        outcomes = evaluator.play(Matches(self._origin[None], first.seeds, first.seats, row, rival))
-        if outcomes.failed:
-            failure = outcomes.failure(0)
+    def _always_fails(self, evaluator: Evaluator, weights: Floats) -> Failure | None:
+        """Why `weights` fail on each of several seeds, if they do."""
+        for trial in range(TRIALS):
+            match = fixtures(self._task, self.rivals, 1, Purpose.PROBE, self._settings.seed, trial)
+            outcomes = match.play(evaluator, self._origin, weights)
+            if not outcomes.failed:
+                return None
+        return outcomes.failure(0)
+
+    def _check_start(self, evaluator: Evaluator) -> None:
+        if failure := self._always_fails(evaluator, self._origin):
             mend = f"see why with: {failure.command}" if failure.command else "mend the task"
             error = StartFails(
                 f"every candidate and the start values fail: {failure.message}; {mend}"
             )
             error.add_note(failure.output)
             raise error
+
+
+def _means(outcomes: Outcomes, groups: Ints, rounds: int) -> tuple[Floats, Floats]:
+    """Each candidate's fitness and score. A seed that fails for a whole group is nobody's fault."""
+    fitness, scores = outcomes.fitness.reshape(-1, rounds), outcomes.scores.reshape(-1, rounds)
+    fair = (~np.isnan(fitness)).reshape(groups[-1] + 1, -1, rounds).any(axis=1)[groups]
+    with np.errstate(invalid="ignore"):
+        return (
+            np.where(fair, fitness, 0.0).sum(axis=1) / fair.sum(axis=1),
+            np.where(fair, scores, 0.0).sum(axis=1) / fair.sum(axis=1),
+        )
 
 
 def _mean(values: Floats | None) -> float | None:

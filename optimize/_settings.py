@@ -38,6 +38,8 @@ class Settings:
     overrides: Mapping[str, Any] = field(default_factory=dict)  # of the optimizer's own settings
 
     def checked(self, task: Task) -> "Settings":
+        if not isinstance(getattr(task, "space", None), Space):
+            raise InputError(f"{type(task).__name__}.space is not a Space; set it to one")
         given = {name: getattr(self, name) for name in LIMITS}
         given = {k: v for k, v in given.items() if v is not None or k in ("games", "seed")}
         numbers = LIMITS.check(given, "setting")

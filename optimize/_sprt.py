@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bottune.core.arrays import Floats
+from bottune.core.arrays import Floats, Ints
 from bottune.optimize._statistics import Z
 
 ELO_PER_LOGIT = 400 / math.log(10)
@@ -65,3 +65,55 @@ def elo_estimate(counts: Sequence[int]) -> tuple[float, list[float]]:
     elo = ELO_PER_LOGIT * math.log(mean / (1 - mean))
     reach = Z * ELO_PER_LOGIT * error / (mean * (1 - mean))
     return elo, [elo - reach, elo + reach]
+
+
+class Duels:
+    """Pairs of games between A and B, each worth 0 to 4 half-points to A."""
+
+    model = "logistic"
+
+    def __init__(self, half_points: Ints) -> None:
+        self.pairs = len(half_points)
+        self._counts = np.bincount(half_points, minlength=5).tolist()
+
+    def evidence(self, elo: float, model: str) -> float:
+        return log_likelihood_ratio(self._counts, 0, elo, model)
+
+    def elo(self) -> tuple[float, list[float]]:
+        return elo_estimate(self._counts)
+
+
+class Leads:
+    """A's leads over B where both took the same seat, tested as a mean over its spread.
+
+    Leads in wins, around `win_rate`, have a logistic Elo. Other leads have only a normalized one.
+    """
+
+    def __init__(self, leads: Floats, win_rate: float | None = None) -> None:
+        self.pairs = pairs = len(leads)
+        self.model = "normalized" if win_rate is None else "logistic"
+        mean = float(leads.mean())
+        # One more lead, imagined, keeps the spread above zero when all the real ones agree.
+        imagined = abs(mean) if win_rate is None else 1.0
+        spread = math.sqrt((float(((leads - mean) ** 2).sum()) + imagined**2) / pairs) or 1.0
+        self._effect = mean / spread
+        self._elo_per_effect = {"normalized": 2 * ELO_PER_LOGIT}
+        if win_rate is not None:
+            # The slope of Elo between the two sides' win rates, padded to stay finite.
+            rates = [(pairs * (win_rate + s * mean) + 0.5) / (pairs + 1) for s in (0.5, -0.5)]
+            ours, theirs = (math.log(rate / (1 - rate)) for rate in rates)
+            slope = (ours - theirs) / mean if mean else 1 / (rates[0] * (1 - rates[0]))
+            self._elo_per_effect["logistic"] = ELO_PER_LOGIT * slope * spread
+
+    def evidence(self, elo: float, model: str) -> float:
+        # Both hypotheses put the mean near zero, so their spread is the root mean square.
+        widening = math.hypot(1, self._effect)
+        supposed = elo / self._elo_per_effect["normalized"]
+        if model == self.model == "logistic":
+            supposed = elo / self._elo_per_effect[model] / widening
+        return self.pairs * supposed * (self._effect / widening - supposed / 2)
+
+    def elo(self) -> tuple[float, list[float]]:
+        scale = self._elo_per_effect[self.model]
+        reach = Z * math.sqrt((1 + self._effect**2 / 2) / self.pairs)
+        return scale * self._effect, [scale * (self._effect + side * reach) for side in (-1, 1)]

@@ -49,12 +49,14 @@ class Results:
     `scores` are in the game's own unit. `wins` are 1, 0.5 or 0, where games have winners.
     `margins` are what tuning maximises, if that is not the score: a lead over the rival, say.
     `failures` explains failed matches, by their place in the batch.
+    `forfeits` are 1 where the bot crashed: a loss whose margin, however small, is not believed.
     """
 
     scores: Floats
     wins: Floats | None = None
     margins: Floats | None = None
     failures: Mapping[int, Failure] = field(default_factory=dict)
+    forfeits: Floats | None = None
 
 
 def join(parts: Sequence[Results]) -> Results:
@@ -76,7 +78,7 @@ def join(parts: Sequence[Results]) -> Results:
         failures |= {offset + index: failure for index, failure in part.failures.items()}
         offset += len(part.scores)
     scores = np.concatenate([part.scores for part in parts], dtype=np.float64)
-    return Results(scores, column("wins"), column("margins"), failures)
+    return Results(scores, column("wins"), column("margins"), failures, column("forfeits"))
 
 
 class Task(ABC):

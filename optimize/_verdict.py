@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bottune.core.arrays import Floats, Ints
+from bottune.optimize._errors import RunError
 from bottune.optimize._evaluator import Evaluator, Outcomes
 from bottune.optimize._fixtures import START, Fixtures, fixtures, record
 from bottune.optimize._seeds import LEG_SEEDS, Purpose
@@ -25,11 +26,16 @@ def verdict_fixtures(
 
 
 def gains(ours: Outcomes, theirs: Outcomes) -> Floats:
-    """Our lead in each match. A failed game counts as worse than any that finished."""
-    both = np.concatenate([ours.fitness, theirs.fitness])
-    known = both[~np.isnan(both)]
-    worst = known.min() - (np.ptp(known) or 1.0) if len(known) else 0.0
-    return np.nan_to_num(ours.fitness, nan=worst) - np.nan_to_num(theirs.fitness, nan=worst)
+    """Our lead in each match; NaN where either side failed or forfeited."""
+    return np.where(ours.spoilt | theirs.spoilt, np.nan, ours.fitness - theirs.fitness)
+
+
+def weigh(ours: Outcomes, theirs: Outcomes, groups: Ints) -> str:
+    """The verdict on our side. Spoiling clearly more games is worse, whatever the others show."""
+    by_finishing = judge(estimate_gain(theirs.spoilt * 1.0 - ours.spoilt, groups).interval)
+    if by_finishing == "worse" or theirs.spoilt.all():
+        return by_finishing
+    return judge(estimate_gain(gains(ours, theirs), groups).interval)
 
 
 def play_verdict(
@@ -38,6 +44,10 @@ def play_verdict(
     """The verdict as JSON, overall and for each rival."""
     task = evaluator.task
     before, after = (matches.play(evaluator, start, weights) for weights in (start, tuned))
+    if len(before.failed) == len(after.failed) == len(matches):
+        raise RunError(
+            f"every game of the verdict fails: {before.failure(0).message}; mend that, then resume"
+        )
     leads = gains(after, before)
 
     def summary(chosen: Ints) -> dict[str, Any]:
@@ -51,9 +61,7 @@ def play_verdict(
         }
 
     overall = summary(np.arange(len(matches)))
-    verdict = judge(overall["gain_ci"])
-    if verdict == "better" and len(after.failed) > len(before.failed):
-        verdict = "unproven"  # weights that crash more often are no improvement
+    verdict = weigh(after, before, matches.groups)
     faced = dict.fromkeys(matches.rivals.tolist()) if task.duels or task.opponents else {}
     opponents = [
         {"name": "start" if rival == START else task.opponents[~rival]}

@@ -48,11 +48,10 @@ class Threads:
             self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-def failed(count: int, error: Exception) -> Results:
-    """The results of matches that raised."""
+def _raised(error: Exception) -> Results:
     message = " ".join(f"{type(error).__name__}: {error}".split())
     failure = Failure(message, output="".join(traceback.format_exception(error)))
-    return Results(np.full(count, np.nan), failures=dict.fromkeys(range(count), failure))
+    return Results(np.full(1, np.nan), failures={0: failure})
 
 
 def play_batch(task: Task, matches: Matches) -> Results:
@@ -63,11 +62,11 @@ def play_batch(task: Task, matches: Matches) -> Results:
         raise
     except Exception as error:
         if len(matches) == 1:
-            return failed(1, error)
+            return _raised(error)
         return join([play_batch(task, matches[i : i + 1]) for i in range(len(matches))])
     if not isinstance(results, Results) or any(
         column is not None and np.shape(column) != (len(matches),)
-        for column in (results.scores, results.wins, results.margins)
+        for column in (results.scores, results.wins, results.margins, results.forfeits)
     ):
         raise InputError(f"{task.name}: play must return Results with one entry for each match")
     return results

@@ -101,6 +101,7 @@ def export(
     agent: Annotated[
         str | None, Option(metavar="NAME", help="With GAME, whose shipped weights.")
     ] = None,
+    as_json: Annotated[bool, Option("--json", hidden=True)] = False,  # the default format already
 ) -> None:
     """Write weights for a bot to use, a whole bot, or a run's candidates as an Optuna study."""
     from bottune.experiments.exports.request import export_weights

@@ -43,6 +43,7 @@ def evaluate(
     with evaluating(task, workers, cluster, "Playing", games) as evaluator:
         began = _cpu_seconds()
         outcomes = matches.play(evaluator, task.space.pack({}), task.space.pack(params))
+        task.cancel()  # a helper process is counted only once it has ended
         spent = _cpu_seconds() - began
     if len(outcomes.failed) == games:
         raise InputError(f"every game fails: {outcomes.failure(0).message}; mend the task")
@@ -93,6 +94,7 @@ def compare(
     from bottune.experiments.cli.playground import evaluating
     from bottune.experiments.players import assignments
     from bottune.experiments.subjects import Choices, load_subject
+    from bottune.experiments.wording import with_interval
     from bottune.optimize import _compare
     from bottune.optimize._sprt import BOUND, MODELS
 
@@ -109,12 +111,21 @@ def compare(
         found = _compare.compare(evaluator, rows[0], rows[1], games, seed, elo, model)
     if as_json:
         return options.print_json(asdict(found))
-    unproven = "the cap came first" if found.capped else f"they are within {elo:g} Elo"
+    unproven = {
+        "test": f"they are within {elo:g} Elo",
+        "cap": "the cap came first",
+        "failures": "too many games failed or crashed",
+    }[found.ended]
     meanings = {"better": f"{a} beats {b}", "worse": f"{a} loses to {b}", "unproven": unproven}
+    rivals = f"against {', '.join(task.opponents)}" if task.opponents else "against each other"
+    played = f"{found.games:,} games {rivals if task.opponents or task.duels else 'on equal seeds'}"
     low, high = found.elo_ci
-    print(f"Verdict  {found.verdict}: {meanings[found.verdict]}, after {found.games:,} games")
-    print(f"Elo      {found.elo:+.1f} (95%: {low:+.1f} to {high:+.1f}; logistic)")
+    model = model if found.elo_model == "logistic" else found.elo_model
+    print(f"Verdict  {found.verdict}: {meanings[found.verdict]}, after {played}")
+    print(f"Elo      {found.elo:+.1f} (95%: {low:+.1f} to {high:+.1f}; {found.elo_model})")
+    if found.gain is not None:
+        gain, span = with_interval(found.gain, found.gain_ci)
+        print(f"Gain     {gain} {task.margin_unit or task.unit} (95%: {span})")
     print(f"Test     LLR {found.llr:.2f} of ±{BOUND:.2f}, for {model} Elo [0, {elo:g}]")
-    print(f"Pairs    {', '.join(map(str, found.counts))} (A's worst result to its best)")
     if found.failures:
         print(f"Failures {found.failures:,} games")

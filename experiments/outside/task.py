@@ -157,7 +157,10 @@ class OutsideTask(Task):
             for key in ("score", "win", "margin")
         )
         known_wins = None if np.isnan(wins).all() else wins
-        return Results(scores, known_wins, margins if self.margin_unit else None, failures)
+        if not self.margin_unit:
+            return Results(scores, known_wins, None, failures)
+        crashes = np.array([each is not None and each.crashed for each in outcomes], np.float64)
+        return Results(scores, known_wins, margins, failures, crashes)
 
     def _outcomes(self, call: Call, values: list[Any]) -> list[Outcome]:
         seating = Seating(call.seat, self.seats, self.lower_is_better)

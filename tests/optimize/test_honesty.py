@@ -1,9 +1,10 @@
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 import pytest
 
-from bottune.optimize import Real, Space, tune
+from bottune.optimize import Real, Results, RunError, Space, Task, tune
 from bottune.optimize._compare import compare
 from bottune.optimize._evaluator import Evaluator
 from bottune.optimize._seeds import Purpose, seeds
@@ -110,8 +111,81 @@ def test_compare_gives_a_finite_sensible_answer(a, b, games, verdict, model, opp
         found = compare(evaluator, np.array([a]), np.array([b]), games, 0, 10.0, model)
     assert found.verdict == verdict
     assert found.games <= games
-    assert found.capped == (games < 100)
-    assert len(found.counts) == (3 if opponents else 5)
+    assert found.ended == ("cap" if games < 100 else "test")
+    assert found.elo_model == ("normalized" if opponents else "logistic")
     assert np.isfinite([found.llr, *found.elo_ci]).all()
     assert found.elo_ci[0] < found.elo < found.elo_ci[1]
     assert np.sign(round(found.elo)) == np.sign(a - b)
+
+
+class Solo(Task):
+    """`rule(x, luck)` gives the results, from luck that is uniform and differs between values."""
+
+    space = Space(x=Real(0, 0, 1))
+
+    def __init__(self, rule):
+        self.rule = rule
+
+    def play(self, matches):
+        x = matches.weights[matches.candidates, 0]
+        return self.rule(x, (matches.seeds * (1 + 7919 * x) * 0.6180339887) % 1)
+
+
+def compared(task, games=20_000, margin=10.0):
+    with closing(Threads(1)) as workers:
+        return compare(
+            Evaluator(task, workers), np.ones(1), np.zeros(1), games, 0, margin, "logistic"
+        )
+
+
+def test_compare_follows_the_mean_and_not_who_is_ahead_more_often():
+    found = compared(Solo(lambda x, luck: Results(x * np.where(luck < 0.2, 20, -1))))
+    assert found.verdict == "better"
+    assert found.gain_ci[0] < 3.2 < found.gain_ci[1]
+
+
+def test_against_a_third_party_elo_is_the_difference_of_the_two_sides():
+    task = Solo(lambda x, luck: Results(*[(luck < 0.5 + 0.14 * x) * 1.0] * 2))
+    found = compared(task, margin=0.1)
+    assert (found.elo, found.elo_model) == (pytest.approx(100, abs=12), "logistic")
+    assert found.elo_ci[1] - found.elo_ci[0] == pytest.approx(20, abs=4)
+
+
+def test_compare_does_not_crown_weights_that_often_fail():
+    found = compared(Solo(lambda x, luck: Results(np.where(x * luck > 0.1, np.nan, x + luck))))
+    assert (found.verdict, found.ended) == ("unproven", "failures")
+
+
+def test_crashing_is_no_way_to_lose_by_less():
+    def rule(x, luck):
+        crashed = x > 0.15
+        return Results(luck, margins=np.where(crashed, -1, x + luck - 6), forfeits=crashed * 1.0)
+
+    assert 0 < tune(Solo(rule), games=1000).params["x"] <= 0.15
+
+
+def test_failed_games_add_nothing_to_the_gain_and_more_of_them_is_worse():
+    def play(params, seeds, unlucky):
+        fails = (seeds % 10 == 0) & (seeds < 2**30) & ((params["greed"] == 0.3) == unlucky)
+        return np.where(fails, np.nan, params["greed"] * (seeds >= 2**30))
+
+    for start_is_unlucky, verdict in [(True, "unproven"), (False, "worse")]:
+        result = tune(partial(play, unlucky=start_is_unlucky), MIXED, games=200)
+        assert (result.verdict, result.gain) == (verdict, 0)
+
+
+@pytest.mark.parametrize("optimizer", ["spsa", "ga"])
+def test_rare_bad_seeds_spoil_only_their_own_games(optimizer):
+    def play(params, seeds):
+        if (seeds % 20 == 0).any():
+            raise ValueError("bad map")
+        return mixed(params, seeds)
+
+    settings = {"population": 20, "generations": 5 if optimizer == "spsa" else 100}
+    assert tune(play, MIXED, games=2000, optimizer=optimizer, settings=settings).verdict == "better"
+
+
+def test_a_verdict_without_one_finished_game_waits_for_a_resume(tmp_path):
+    with pytest.raises(RunError, match="every game of the verdict fails"):
+        tune(lambda p, s: np.where(s < 2**30, np.nan, p["greed"]), MIXED, games=200, run=tmp_path)
+    assert tune(lambda p, s: s * 0 + p["greed"], MIXED, games=200, run=tmp_path).verdict == "better"

@@ -188,3 +188,14 @@ def test_a_function_must_give_one_score_for_each_seed():
 @pytest.mark.parametrize("games", [4, 5, 9, 33])
 def test_tiny_budgets_are_kept(optimizer, games):
     assert 0 < tune(mixed, MIXED, games=games, optimizer=optimizer).games <= games
+
+
+@every_optimizer
+@pytest.mark.parametrize("seed", range(3))
+def test_the_answer_is_never_a_hole_between_values_that_work(optimizer, seed):
+    def play(params, seeds):
+        return np.nan * seeds if params["n"] == 5 else luck(params, seeds) - (params["n"] - 5) ** 2
+
+    result = tune(play, Space(n=Integer(2, 1, 9)), games=600, optimizer=optimizer, seed=seed)
+    assert result.params["n"] != 5
+    assert result.verdict == "better"
