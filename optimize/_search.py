@@ -188,7 +188,8 @@ class Search:
 def _means(outcomes: Outcomes, groups: Ints, rounds: int) -> tuple[Floats, Floats]:
     """Each candidate's fitness and score. A seed that fails for a whole group is nobody's fault."""
     fitness, scores = outcomes.fitness.reshape(-1, rounds), outcomes.scores.reshape(-1, rounds)
-    fair = (~np.isnan(fitness)).reshape(groups[-1] + 1, -1, rounds).any(axis=1)[groups]
+    finished = np.isfinite(fitness).reshape(groups[-1] + 1, -1, rounds).sum(axis=1)
+    fair = finished[groups] > 0
     with np.errstate(invalid="ignore"):
         return (
             np.where(fair, fitness, 0.0).sum(axis=1) / fair.sum(axis=1),

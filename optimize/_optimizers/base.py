@@ -29,9 +29,13 @@ class Budget:
     duels: bool = False
 
     @property
+    def total(self) -> int:
+        return self.games + self.earlier
+
+    @property
     def size(self) -> float:
         """The whole run, in usual budgets. Recipes are powers of it."""
-        return (self.games + self.earlier) / USUAL_GAMES
+        return self.total / USUAL_GAMES
 
     def between(self, small: float, usual: float, large: float) -> float:
         """A setting measured at a tenth of, at, and at ten times the usual budget."""
@@ -115,7 +119,7 @@ class Optimizer(ABC):
     def _resolve(self, overrides: Mapping[str, Any]) -> dict[str, Any]:
         games = self.budget.games
         generations, population = self._shape()
-        share = games / (games + self.budget.earlier)
+        share = games / self.budget.total
         generations = round(min(generations, MOST_GENERATIONS) * share)
         population = max(2, int(min(population, games)) // 2 * 2)
         settings = Space(

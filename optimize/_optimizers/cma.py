@@ -25,8 +25,7 @@ class Cma(Optimizer):
     def _shape(self) -> tuple[float, float]:
         size = self.budget.size
         generations = 50 * size ** (0.4 if size < 1 else 0.3)
-        games = self.budget.games + self.budget.earlier
-        return generations, np.clip(games / generations, FEWEST, 50)
+        return generations, np.clip(self.budget.total / generations, FEWEST, 50)
 
     def _defaults(self) -> dict[str, Parameter]:
         return {

@@ -13,8 +13,7 @@ class Es(Optimizer):
 
     def _shape(self) -> tuple[float, float]:
         generations = 100 * self.budget.size**0.3
-        games = self.budget.games + self.budget.earlier
-        return generations, np.clip(games / generations, 4, 200)
+        return generations, np.clip(self.budget.total / generations, 4, 200)
 
     def _defaults(self) -> dict[str, Parameter]:
         return {

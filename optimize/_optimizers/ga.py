@@ -12,8 +12,7 @@ class Ga(Optimizer):
     def _shape(self) -> tuple[float, float]:
         size = self.budget.size
         generations = 50 * size ** (0.4 if size < 1 else 0.3)
-        games = self.budget.games + self.budget.earlier
-        return generations, np.clip(games / generations, 4, 100)
+        return generations, np.clip(self.budget.total / generations, 4, 100)
 
     def _defaults(self) -> dict[str, Parameter]:
         between = self.budget.between

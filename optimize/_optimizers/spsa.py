@@ -17,8 +17,7 @@ class Spsa(Optimizer):
 
     def _shape(self) -> tuple[float, float]:
         generations = 100 * self.budget.size**0.3
-        games = self.budget.games + self.budget.earlier
-        return generations, np.clip(games / generations, 4, 100)
+        return generations, np.clip(self.budget.total / generations, 4, 100)
 
     def _defaults(self) -> dict[str, Parameter]:
         size, dims = self.budget.size, self.box.dim / USUAL_DIM

@@ -25,8 +25,7 @@ class Tpe(Optimizer):
     remembers_fitness = True
 
     def _shape(self) -> tuple[float, float]:
-        games = self.budget.games + self.budget.earlier
-        return min(32, max(2, games**0.5 / 3)), min(8, games / 2)
+        return min(32, max(2, self.budget.total**0.5 / 3)), min(8, self.budget.total / 2)
 
     def _defaults(self) -> dict[str, Parameter]:
         return {
