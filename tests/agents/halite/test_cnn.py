@@ -199,8 +199,9 @@ def test_shipped_weights_beat_the_start_values(size, players):
     options = {"players": players, "size": size}
     shipped = read_weight_file(CNN.shipped).nearest(options)
     assert shipped.options == options and shipped.origin["command"].startswith("bottune tune")
-    played = outcomes((CNN, CNN.tuned(options)), (CNN, SPACE.start), size, players, games=6)
-    assert (played["ranks"][:, 0] == 1).sum() >= 5
+    played = outcomes((CNN, CNN.tuned(options)), (CNN, SPACE.start), size, players)
+    ours, *theirs = played["scores"].mean(axis=0)
+    assert ours > 1.2 * max(theirs)
 
 
 def test_shipped_weights_beat_the_sparring_agents_and_prosper_in_self_play():
