@@ -29,6 +29,7 @@ class Comparison:
     gain: float | None  # A's mean lead in fitness
     gain_ci: list[float] | None
     failures: int
+    counts: list[int] | None  # of pairs where A and B met, from A's worst result to its best
 
 
 def compare(
@@ -82,6 +83,7 @@ def compare(
         gain.mean,
         gain.interval,
         failures,
+        test.counts,
     )
 
 

@@ -74,13 +74,13 @@ class Duels:
 
     def __init__(self, half_points: Ints) -> None:
         self.pairs = len(half_points)
-        self._counts = np.bincount(half_points, minlength=5).tolist()
+        self.counts = np.bincount(half_points, minlength=5).tolist()
 
     def evidence(self, elo: float, model: str) -> float:
-        return log_likelihood_ratio(self._counts, 0, elo, model)
+        return log_likelihood_ratio(self.counts, 0, elo, model)
 
     def elo(self) -> tuple[float, list[float]]:
-        return elo_estimate(self._counts)
+        return elo_estimate(self.counts)
 
 
 class Leads:
@@ -88,6 +88,8 @@ class Leads:
 
     Leads in wins, around `win_rate`, have a logistic Elo. Other leads have only a normalized one.
     """
+
+    counts = None
 
     def __init__(self, leads: Floats, win_rate: float | None = None) -> None:
         self.pairs = pairs = len(leads)

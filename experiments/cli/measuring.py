@@ -127,5 +127,7 @@ def compare(
         gain, span = with_interval(found.gain, found.gain_ci)
         print(f"Gain     {gain} {task.margin_unit or task.unit} (95%: {span})")
     print(f"Test     LLR {found.llr:.2f} of ±{BOUND:.2f}, for {model} Elo [0, {elo:g}]")
+    if found.counts:
+        print(f"Pairs    {', '.join(map(str, found.counts))} (A's worst result to its best)")
     if found.failures:
         print(f"Failures {found.failures:,} games")
