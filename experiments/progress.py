@@ -35,6 +35,7 @@ class LiveProgress(Watcher):
             self._bar = Progress(BarColumn(10), text, console=Console(stderr=True), transient=True)
             self._row = self._bar.add_task(name, total=total, completed=done)
             self._bar.start()
+            self._bar.console.show_cursor()  # a killed run could never bring it back
         else:
             print(f"{name}: {total - done:,} games to play", file=sys.stderr, flush=True)
 
