@@ -104,7 +104,7 @@ class State:
         return WeightFile(who.task, who.agent, who.agent_version, sets)
 
     def refresh_weights(self) -> None:
-        """Bring the run's weight file up to date; a kill can leave it a generation behind."""
+        """Bring the run's weight file up to date; a kill can leave it a moment behind."""
         if self.folder is None:
             return
         path, text = self.folder / WEIGHTS, self.weight_file.dumps()

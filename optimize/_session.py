@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,6 +13,7 @@ from bottune.core.errors import InputError
 from bottune.core.notices import log
 from bottune.core.parameters import describe
 from bottune.optimize import _lock
+from bottune.optimize._errors import RunError
 from bottune.optimize._evaluator import Evaluator
 from bottune.optimize._records import Candidates, Generation, Identity, Leg
 from bottune.optimize._run import State
@@ -29,6 +30,7 @@ TIE_ADVICE = (
     " the bot, widen their bounds, score by margin, or choose a closer opponent."
 )
 SMALLEST_LEG = 4  # games
+WEIGHTS_SECONDS = 0.5  # between copies of the answer to the weight file, which fast games outrun
 
 
 class Watcher:
@@ -149,6 +151,9 @@ class Session(ExitStack):
             except StartFails as error:
                 self._store.save(status="failed", error=str(error))
                 raise
+            finally:
+                with suppress(RunError):  # a full disk has been, or will be, reported
+                    self.state().refresh_weights()
             if self._search.done:
                 self._finish(evaluator, watcher)
         return self.state()
@@ -203,13 +208,14 @@ class Session(ExitStack):
         self._store.save(self._leg(number, note), status="paused")
 
     def _tune(self, evaluator: Evaluator, watcher: Watcher, deadline: float) -> None:
-        search, ties = self._search, 0
+        search, ties, next_copy = self._search, 0, 0.0
         watcher.phase("Tuning", search.games, self._settings.games)
         while not search.done and time.monotonic() < deadline:
             generation, candidates, failures = search.step(evaluator)
             self._store.save(generation, candidates, *failures)
-            if self._store.folder:
+            if self._store.folder and time.monotonic() > next_copy:
                 self.state().refresh_weights()
+                next_copy = time.monotonic() + WEIGHTS_SECONDS
             watcher.generation(generation)
             ties = ties + 1 if generation.tied else 0
             if ties == MANY_TIES:
