@@ -163,7 +163,7 @@ def _play(
             print(
                 f"Run {folder}: {settings.optimizer} on {tunable} parameters,"
                 f" workers: {workers.count}. Ctrl-C pauses it.\n"
-                f"Strength is measured in {task.margin_unit or task.unit}{negated}.",
+                f"The unit of strength: {task.margin_unit or task.unit}{negated}.",
                 file=sys.stderr,
             )
             session.play(workers, progress, seconds)
