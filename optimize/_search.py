@@ -91,7 +91,8 @@ class Search:
         answer = self._box.weights(optimizer.answer)
         if self.done and self._has_failures and self._always_fails(evaluator, answer):
             # An average can fall between two values that work.
-            distances = ((points - optimizer.answer) ** 2).sum(axis=1) + 0 * fitness
+            distances = ((points - optimizer.answer) ** 2).sum(axis=1)
+            distances[np.isnan(fitness)] = np.nan
             answer = self._origin if np.isnan(fitness).all() else weights[np.nanargmin(distances)]
         strength, strength_games = self._strength(evaluator, answer, probed, matches, outcomes)
         generation = Generation(
