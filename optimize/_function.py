@@ -1,7 +1,6 @@
 """A bare function as a task without seats or rivals."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 from bottune.core.arrays import Ints
 from bottune.core.errors import InputError
 from bottune.core.space import Params, Space
-from bottune.optimize._task import Matches, Results, Task
+from bottune.optimize._task import Matches, Results, Task, by_candidate
 
 Play: TypeAlias = Callable[[Params, Ints], ArrayLike]
 
@@ -24,10 +23,9 @@ class FunctionTask(Task):
 
     def _batches(self, matches: Matches, workers: int) -> Iterator[Matches]:
         # The cuts ignore `workers`: a function may well seed one generator with all its seeds.
-        changes = np.flatnonzero(np.diff(matches.candidates)) + 1
-        for first, end in pairwise([0, *changes.tolist(), len(matches)]):
-            for cut in range(first, end, self.batch_size):
-                yield matches[cut : min(end, cut + self.batch_size)]
+        for own in by_candidate(matches):
+            for cut in range(0, len(own), self.batch_size):
+                yield own[cut : cut + self.batch_size]
 
     def play(self, matches: Matches) -> Results:
         params = self.space.unpack(matches.weights[matches.candidates[0]])

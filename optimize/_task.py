@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -57,6 +58,12 @@ class Results:
     margins: Floats | None = None
     failures: Mapping[int, Failure] = field(default_factory=dict)
     forfeits: Floats | None = None
+
+
+def by_candidate(matches: Matches) -> Iterator[Matches]:
+    """Each run of consecutive matches that have one candidate."""
+    changes = np.flatnonzero(np.diff(matches.candidates)) + 1
+    return (matches[first:end] for first, end in pairwise([0, *changes.tolist(), len(matches)]))
 
 
 def join(parts: Sequence[Results]) -> Results:

@@ -6,7 +6,6 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from bottune.experiments.outside.results import Outcome, Seating, Unreadable
 from bottune.experiments.outside.table import Setup
 from bottune.experiments.wording import plain
 from bottune.optimize import Failure, Matches, Results, Task
+from bottune.optimize._task import by_candidate
 
 TRIAL_SEEDS = (1, 2, 3)  # a referee that fails on one map in a hundred can still be tuned with
 QUOTED_STDERR = 160  # characters
@@ -144,12 +144,10 @@ class OutsideTask(Task):
             yield from super()._batches(matches, workers)
             return
         # The cuts ignore `workers`: a program may well derive a batch's games from its first seed.
-        changes = np.flatnonzero(np.diff(matches.candidates)) + 1
-        for first, end in pairwise([0, *changes.tolist(), len(matches)]):
-            kinds = self.seats * len(np.unique(matches.rivals[first:end]))
-            size = self.setup.table.batch * kinds
-            for cut in range(first, end, size):
-                yield matches[cut : min(end, cut + size)]
+        for own in by_candidate(matches):
+            size = self.setup.table.batch * self.seats * len(np.unique(own.rivals))
+            for cut in range(0, len(own), size):
+                yield own[cut : cut + size]
 
     def _results(self, outcomes: list[Outcome | None], failures: dict[int, Failure]) -> Results:
         scores, wins, margins = (
