@@ -23,7 +23,7 @@ lint: $(VENV)/.ready-dev ## Check style, types and which folder imports which
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	PYTHONPATH=.typecheck $(BIN)/lint-imports
+	$(BIN)/lint-imports
 
 bench: $(VENV)/.ready ## Measure Halite's speed beside the official engine: ENGINE=path/to/halite
 	$(BIN)/python -m benchmarks.halite $(if $(ENGINE),--engine "$(ENGINE)") $(ARGS)

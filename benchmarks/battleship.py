@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bottune.agents.battleship.game import GAME
 from bottune.core.arrays import Floats
+from bottune.core.game import Player
 from bottune.core.space import Params
-from bottune.experiments.games.battleship.binding import GAME
-from bottune.experiments.games.game import Player
 
 
 class Strategy(NamedTuple):

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from bottune.agents.buckshot.game import GAME
 from bottune.agents.buckshot.policies import DEALERS, PLAYERS, SEARCH
 from bottune.agents.buckshot.score import SPACE
 from bottune.agents.buckshot.solver import Solver
 from bottune.core.arrays import Floats
-from bottune.experiments.games.buckshot.binding import GAME
-from bottune.experiments.games.game import Player
+from bottune.core.game import Player
 from bottune.games.buckshot.openings import Opening, read_openings
 from bottune.games.buckshot.terms import ITEMS, action_name
 

@@ -11,14 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.loopback import LoopbackCluster
-from bottune.experiments.subjects import Choices, load_subject
+from bottune.experiments.spec.subjects import Choices, load_subject
 from bottune.optimize import Matches, Results, Task
-from bottune.optimize._cluster import Cluster
-from bottune.optimize._records import Identity
-from bottune.optimize._search import Search
-from bottune.optimize._session import Session, Watcher
-from bottune.optimize._settings import Settings
-from bottune.optimize._workers import Threads, Workers
+from bottune.optimize.runs.records import Identity
+from bottune.optimize.search.leg import Search
+from bottune.optimize.settings import Settings
+from bottune.optimize.study import Session, Watcher
+from bottune.optimize.workers.cluster import Cluster
+from bottune.optimize.workers.threads import Threads, Workers
 
 BUSY = 0.8
 

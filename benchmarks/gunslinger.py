@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from bottune.agents.gunslinger.game import team
 from bottune.agents.gunslinger.pool import STYLES, style_in
 from bottune.agents.gunslinger.roster import AGENTS
+from bottune.core.game import Player
 from bottune.core.weights import read_weight_file
-from bottune.experiments.games.game import Player
-from bottune.experiments.games.gunslinger.binding import team
 from bottune.games.gunslinger import match
 from bottune.games.gunslinger.match import Setting
 

@@ -5,10 +5,10 @@ import time
 
 import numpy as np
 
+from bottune.agents.hackman.game import GAME
 from bottune.agents.hackman.roster import AGENTS
 from bottune.core.arrays import Floats
-from bottune.experiments.games.game import Player
-from bottune.experiments.games.hackman.binding import GAME
+from bottune.core.game import Player
 from bottune.optimize import Results
 
 PAIRS = (

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.halite_engine import Official, bot_command, play_official
+from bottune.agents.halite.game import GAME
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Ints
-from bottune.experiments.games.game import Exhibition, Player
-from bottune.experiments.games.halite.binding import GAME
+from bottune.core.game import Exhibition, Player
 
 SETUPS = ((32, 2), (32, 4), (64, 2), (64, 4))  # size and players
 

@@ -21,9 +21,9 @@ from bottune.agents.halite.roster import AGENTS
 from bottune.core.agent import Agent
 from bottune.core.errors import InputError
 from bottune.core.weights import WeightFile
-from bottune.experiments.weight_sources import load_checked
+from bottune.experiments.spec.weight_sources import load_checked
 from bottune.games.halite.view import PLAYER_COUNTS, SIZES
-from bottune.optimize._statistics import estimate, rate_interval
+from bottune.optimize.measure.statistics import estimate, rate_interval
 
 HEADER = (
     "| Rival | Games | Wins (95% interval) | Mean rank | Our bank | Rival's | Lead (95% interval)"

@@ -6,9 +6,9 @@ from contextlib import closing
 import numpy as np
 
 from bottune.optimize import Matches, Real, Results, Space, Task, tune
-from bottune.optimize._compare import compare
-from bottune.optimize._evaluator import Evaluator
-from bottune.optimize._workers import Threads
+from bottune.optimize.measure.comparison import compare
+from bottune.optimize.workers.evaluator import Evaluator
+from bottune.optimize.workers.threads import Threads
 
 
 class Coin(Task):

@@ -10,14 +10,14 @@ from contextlib import closing
 
 import numpy as np
 
-from bottune.experiments.players import assignments
-from bottune.experiments.subjects import Choices, load_subject
-from bottune.experiments.wording import number
+from bottune.experiments.present.wording import number
+from bottune.experiments.spec.players import assignments
+from bottune.experiments.spec.subjects import Choices, load_subject
 from bottune.optimize import tune
-from bottune.optimize._evaluator import Evaluator
-from bottune.optimize._fixtures import fixed_rivals, fixtures
-from bottune.optimize._seeds import Purpose
-from bottune.optimize._workers import Threads
+from bottune.optimize.search.schedule import fixed_rivals, fixtures
+from bottune.optimize.search.seeds import Purpose
+from bottune.optimize.workers.evaluator import Evaluator
+from bottune.optimize.workers.threads import Threads
 
 
 def parse() -> argparse.Namespace:

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from bottune.experiments.subjects import Choices, load_subject
+from bottune.experiments.spec.subjects import Choices, load_subject
 from bottune.optimize import Task, tune
-from bottune.optimize._evaluator import Evaluator
-from bottune.optimize._fixtures import fixtures
-from bottune.optimize._seeds import Purpose
-from bottune.optimize._workers import Threads
+from bottune.optimize.search.schedule import fixtures
+from bottune.optimize.search.seeds import Purpose
+from bottune.optimize.workers.evaluator import Evaluator
+from bottune.optimize.workers.threads import Threads
 
 PARAMETERS = 20
 NAP = """

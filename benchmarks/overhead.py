@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from bottune.experiments.subjects import Choices, load_subject
-from bottune.optimize._records import Generation
-from bottune.optimize._session import Session, Watcher
-from bottune.optimize._workers import Threads
+from bottune.experiments.spec.subjects import Choices, load_subject
+from bottune.optimize.runs.records import Generation
+from bottune.optimize.study import Session, Watcher
+from bottune.optimize.workers.threads import Threads
 
 
 class Meter(Watcher):

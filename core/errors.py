@@ -10,6 +10,10 @@ class InputError(ValueError):
     """Bad input. The message is one line that names the cause and the mend."""
 
 
+class RunError(RuntimeError):
+    """A full disk, a lost cluster or the like. The run is intact and can be resumed."""
+
+
 class Mismatch(Exception):
     """A recorded game differs from our rules. The message names the turn and the value."""
 

@@ -8,17 +8,17 @@ import numpy as np
 
 from bottune.core.errors import InputError
 from bottune.core.space import Params
-from bottune.experiments.summary import gain_text
-from bottune.experiments.wording import columns, counted, number, plain
+from bottune.experiments.present.summary import gain_text
+from bottune.experiments.present.wording import columns, counted, number, plain
 from bottune.optimize import Task
-from bottune.optimize._evaluator import Evaluator
-from bottune.optimize._fixtures import Fixtures, fixed_rivals, fixtures
-from bottune.optimize._records import Generation
-from bottune.optimize._run import State
-from bottune.optimize._seeds import Purpose
-from bottune.optimize._settings import MOST_MEASURED_GAMES
-from bottune.optimize._statistics import estimate_gain
-from bottune.optimize._verdict import gains, weigh
+from bottune.optimize.measure.statistics import estimate_gain
+from bottune.optimize.measure.verdict import gains, weigh
+from bottune.optimize.runs.records import Generation
+from bottune.optimize.runs.run import State
+from bottune.optimize.search.schedule import Fixtures, fixed_rivals, fixtures
+from bottune.optimize.search.seeds import Purpose
+from bottune.optimize.settings import MOST_MEASURED_GAMES
+from bottune.optimize.workers.evaluator import Evaluator
 
 USUAL_SECONDS = 300
 FEWEST_SEEDS = 2  # for an interval

@@ -9,9 +9,9 @@ from itertools import count
 from pathlib import Path
 
 from bottune.core.errors import InputError
-from bottune.optimize._lock import LOCK
-from bottune.optimize._run import WEIGHTS, State, read_state
-from bottune.optimize._store import FILE
+from bottune.optimize.runs.lock import LOCK
+from bottune.optimize.runs.run import WEIGHTS, State, read_state
+from bottune.optimize.runs.store import FILE
 
 HOME = Path("runs")
 ELSEWHERE = HOME / ".elsewhere"  # JSON Lines of paths

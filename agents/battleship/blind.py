@@ -3,10 +3,10 @@
 import numpy as np
 
 from bottune.core.arrays import Floats, Record
-from bottune.core.chance import below
-from bottune.core.kernel import kernel
+from bottune.core.jit.chance import below
+from bottune.core.jit.intrinsics import overlay
+from bottune.core.jit.kernel import kernel
 from bottune.games.battleship.rules import CELLS
-from bottune.games.machine import overlay
 
 NOTES = np.dtype([("unshot", "u1", CELLS)])
 

@@ -18,7 +18,8 @@ from bottune.agents.battleship.lines import (
     starts_over,
 )
 from bottune.core.arrays import Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.intrinsics import count, lowest
+from bottune.core.jit.kernel import kernel
 from bottune.games.battleship.rules import (
     CELLS,
     LENGTHS,
@@ -28,7 +29,6 @@ from bottune.games.battleship.rules import (
     SIDE,
     cell_on,
 )
-from bottune.games.machine import count, lowest
 
 PADDED = 112  # cells, rounded up to whole vectors
 MAX_WRECKAGES = 1024

@@ -11,12 +11,12 @@ from bottune.agents.battleship.chart import CHART, PADDED, blank, enter
 from bottune.agents.battleship.lines import KINDS, SHORTEST
 from bottune.agents.battleship.wounded import NO_ROOM, WOUNDED, weigh
 from bottune.core.arrays import Floats, Record
-from bottune.core.chance import below
-from bottune.core.kernel import kernel
+from bottune.core.jit.chance import below
+from bottune.core.jit.intrinsics import overlay, wide
+from bottune.core.jit.kernel import kernel
 from bottune.core.parameters import Real
 from bottune.core.space import Space
 from bottune.games.battleship.rules import CELLS, LINES, RIM_LINES, SHIPS, SIDE
-from bottune.games.machine import overlay, wide
 
 
 def _factor(reach: float) -> Real:

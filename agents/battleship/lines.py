@@ -3,7 +3,7 @@
 import numpy as np
 
 from bottune.core.arrays import Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.games.battleship.rules import LENGTHS, SIDE
 
 WHOLE_LINE = (1 << SIDE) - 1

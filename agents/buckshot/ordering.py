@@ -4,7 +4,7 @@ import numpy as np
 
 from bottune.agents.buckshot.score import score
 from bottune.core.arrays import Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.position import lowest, turn
 from bottune.games.buckshot.terms import ACTIONS, STEAL, action_name
 

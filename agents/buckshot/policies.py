@@ -10,8 +10,8 @@ from bottune.agents.buckshot.search import ALL_PARTS, MINIMISING, SEARCHER, best
 from bottune.agents.buckshot.transpositions import ENTRY
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Ints, Record
-from bottune.core.chance import uniform
-from bottune.core.kernel import kernel
+from bottune.core.jit.chance import uniform
+from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.options import dealer_options, player_options
 from bottune.games.buckshot.position import lowest, turn
 from bottune.games.buckshot.terms import DEALER, MINIMAX

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bottune.core.arrays import Floats, Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.core.parameters import Choice, Real
 from bottune.core.space import Space
 from bottune.games.buckshot.position import (

@@ -4,7 +4,7 @@ The script follows the real game, version 2.2.0, as read in thecatontheceiling/b
 """
 
 from bottune.core.arrays import Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.options import AT_RIVAL, AT_SELF, dealer_items, dealer_targets
 from bottune.games.buckshot.position import AIMED, SAWED, count, hand, known_chamber, lowest
 from bottune.games.buckshot.terms import (

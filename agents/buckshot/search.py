@@ -11,7 +11,7 @@ from bottune.agents.buckshot.score import SCORER, prepare_scorer, score, score_r
 from bottune.agents.buckshot.script import scripted_options, share
 from bottune.agents.buckshot.transpositions import NO_ACTION, Table, fetch_ahead, recall, remember
 from bottune.core.arrays import Floats, Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.options import dealer_options, player_options
 from bottune.games.buckshot.position import is_over, known_chamber, lowest, most_actions_left, turn
 from bottune.games.buckshot.rules import after, chance, outcomes, simplified

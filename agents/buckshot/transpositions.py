@@ -14,8 +14,8 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
-from bottune.core.chance import mix
-from bottune.core.kernel import kernel
+from bottune.core.jit.chance import mix
+from bottune.core.jit.kernel import kernel
 
 Table: TypeAlias = NDArray[np.void]
 

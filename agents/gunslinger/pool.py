@@ -4,8 +4,8 @@ from bottune.agents.gunslinger.published import published
 from bottune.agents.gunslinger.simple import dumb
 from bottune.agents.gunslinger.styles import grudge, ladder, short_memory
 from bottune.core.arrays import Floats, Record
-from bottune.core.chance import below
-from bottune.core.kernel import kernel
+from bottune.core.jit.chance import below
+from bottune.core.jit.kernel import kernel
 
 STYLES = ("dumb", "short-memory", "grudge", "ladder", "published")
 DUMB, SHORT_MEMORY, GRUDGE, LADDER, PUBLISHED = range(len(STYLES))

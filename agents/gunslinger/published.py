@@ -6,9 +6,9 @@ Its "no relationship" and "estimated enemy count" features were always zero, so 
 import numpy as np
 
 from bottune.core.arrays import Floats, Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.intrinsics import count, overlay, wide
+from bottune.core.jit.kernel import kernel
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, has
-from bottune.games.machine import count, overlay, wide
 
 # Single precision, as in the original: sums such as 5 × 1.2 are truncated, so the last bit shows.
 FRIEND, SHOT, FOE, FRIENDS_FOE, ENEMY, RETALIATION = np.array([-10, 5.6, 1.2, 1.2, 5.6, 10], "f4")

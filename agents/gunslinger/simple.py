@@ -1,8 +1,8 @@
 """The two players that need no memory."""
 
 from bottune.core.arrays import Floats, Record
-from bottune.core.chance import uniform
-from bottune.core.kernel import kernel
+from bottune.core.jit.chance import uniform
+from bottune.core.jit.kernel import kernel
 from bottune.games.gunslinger.rules import HOLD_FIRE, anyone
 
 HOLD_CHANCE = 0.2

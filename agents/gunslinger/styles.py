@@ -8,9 +8,9 @@ import numpy as np
 
 from bottune.agents.gunslinger.simple import non_friends
 from bottune.core.arrays import Floats, Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.intrinsics import count, lowest, overlay, wide
+from bottune.core.jit.kernel import kernel
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, anyone, has
-from bottune.games.machine import count, lowest, overlay, wide
 
 NOTES = np.dtype(
     [

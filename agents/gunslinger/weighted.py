@@ -7,11 +7,11 @@ The first eight features are those of Moody and Cruz's player, and start at its 
 import numpy as np
 
 from bottune.core.arrays import Floats, Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.intrinsics import count, lowest, overlay, wide
+from bottune.core.jit.kernel import kernel
 from bottune.core.parameters import Real
 from bottune.core.space import Space
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, QUIET_ROUNDS, has
-from bottune.games.machine import count, lowest, overlay, wide
 
 
 def _weight(start: float) -> Real:

@@ -14,7 +14,7 @@ from bottune.agents.hackman.nearest import nearest_item
 from bottune.agents.hackman.tracking import ARRIVAL, HEADING, forget_bugs, track_bugs
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
-from bottune.core.maths import exp
+from bottune.core.jit.maths import exp
 from bottune.core.parameters import Integer, Real
 from bottune.core.space import Space
 from bottune.games.hackman.kernels import entry, inlined

@@ -4,7 +4,7 @@ import numpy as np
 
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
-from bottune.core.chance import below
+from bottune.core.jit.chance import below
 from bottune.games.hackman.kernels import entry
 from bottune.games.hackman.maze import EXIT_COUNT, EXITS
 

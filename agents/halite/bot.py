@@ -13,7 +13,7 @@ from bottune.core.agent import Agent
 from bottune.core.arrays import Record
 from bottune.core.errors import InputError, pick
 from bottune.core.files import parse_json
-from bottune.core.kernel import pinned
+from bottune.core.jit.kernel import pinned
 from bottune.core.weights import WeightFile
 from bottune.games.halite.view import (
     CONVERT,

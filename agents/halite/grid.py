@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.games.halite.view import MAX_CELLS, MOVES, distance, lean, move_cost
 
 Bytes = NDArray[np.uint8]

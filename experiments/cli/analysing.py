@@ -29,7 +29,7 @@ def report(
     named = map(find_folder, runs) if runs else [find_folder(None)]
     folders = {folder.resolve(): folder for folder in named}
     states = [open_run(folder) for folder in folders.values()]
-    from bottune.experiments.report.page import write_report
+    from bottune.experiments.present.report.page import write_report
 
     write_report(states, output)
     if as_json:
@@ -57,7 +57,7 @@ def ablate(
     from bottune.experiments import ablation
     from bottune.experiments.cli.playground import evaluating
     from bottune.experiments.runs import open_run
-    from bottune.experiments.subjects import reopen_task
+    from bottune.experiments.spec.subjects import reopen_task
 
     state = open_run(run)
     ablation.check_ablatable(state)

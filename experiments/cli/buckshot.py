@@ -40,8 +40,8 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Buckshot Roulette: value every action in a position, and give the best line."""
+    from bottune.agents.buckshot.advisor.analyst import Analyst
     from bottune.experiments.cli.tuning import parse_duration
-    from bottune.experiments.games.buckshot.analyst import Analyst
     from bottune.games.buckshot.openings import read_openings
 
     entries = read_openings(file)
@@ -64,9 +64,9 @@ def advise(
     workers: Threads = None,
 ) -> None:
     """Buckshot Roulette: follow your real game, and rank your moves."""
+    from bottune.agents.buckshot.advisor.analyst import Analyst
+    from bottune.agents.buckshot.advisor.conversation import Advisor, converse
     from bottune.experiments.cli.tuning import parse_duration
-    from bottune.experiments.games.buckshot.advisor import Advisor, converse
-    from bottune.experiments.games.buckshot.analyst import Analyst
 
     analyst = Analyst(weights or "tuned", against, depth, parse_duration(time), workers)
     converse(Advisor(analyst.dealer, analyst.solve))

@@ -8,14 +8,14 @@ from typer import Argument, Option
 
 from bottune.core.errors import InputError, pick
 from bottune.experiments.cli import options
-from bottune.experiments.exports import FORMATS
+from bottune.experiments.export import FORMATS
 
 
 def runs(as_json: options.Json = False) -> None:
     """List the runs begun from this folder, the latest last."""
+    from bottune.experiments.present.summary import gain_text
+    from bottune.experiments.present.wording import columns, number, plain
     from bottune.experiments.runs import known_folders, open_run
-    from bottune.experiments.summary import gain_text
-    from bottune.experiments.wording import columns, number, plain
 
     listed = []
     for folder in known_folders():
@@ -49,8 +49,8 @@ def show(
     as_json: options.Json = False,
 ) -> None:
     """Say whether a run got better and is still improving, also while it runs."""
+    from bottune.experiments.present.summary import describe, summarise
     from bottune.experiments.runs import open_run
-    from bottune.experiments.summary import describe, summarise
 
     state = open_run(run)
     summary = summarise(state)
@@ -68,17 +68,17 @@ def log(
     as_json: Annotated[bool, Option("--json", help="The same as --format jsonl.")] = False,
 ) -> None:
     """Print a run's generations or candidates."""
-    from bottune.experiments.logs import WRITERS
+    from bottune.experiments.present.logs import WRITERS
     from bottune.experiments.runs import open_run
-    from bottune.optimize import _tables
-    from bottune.optimize._records import Candidates, Generation
+    from bottune.optimize.runs import tables
+    from bottune.optimize.runs.records import Candidates, Generation
 
     write = WRITERS[pick("format", "jsonl" if as_json else form, WRITERS)]
     state = open_run(run)
     if candidates:
-        write(_tables.candidates(state.space, state.rows(Candidates)), sys.stdout)
+        write(tables.candidates(state.space, state.rows(Candidates)), sys.stdout)
     else:
-        write(_tables.generations(state.space, state.rows(Generation)), sys.stdout)
+        write(tables.generations(state.space, state.rows(Generation)), sys.stdout)
 
 
 def export(
@@ -104,6 +104,6 @@ def export(
     as_json: Annotated[bool, Option("--json", hidden=True)] = False,  # the default format already
 ) -> None:
     """Write weights for a bot to use, a whole bot, or a run's candidates as an Optuna study."""
-    from bottune.experiments.exports.request import export_weights
+    from bottune.experiments.export.request import export_weights
 
     export_weights(source, pick("format", form, FORMATS), output, add, agent)

@@ -28,11 +28,11 @@ def evaluate(
 ) -> None:
     """Score weights on games that tuning never sees."""
     from bottune.experiments.cli.playground import evaluating
-    from bottune.experiments.players import assignments
-    from bottune.experiments.subjects import Choices, load_subject
-    from bottune.experiments.wording import interval, number, percent
-    from bottune.optimize._fixtures import fixed_rivals, fixtures, record
-    from bottune.optimize._seeds import Purpose
+    from bottune.experiments.present.wording import interval, number, percent
+    from bottune.experiments.spec.players import assignments
+    from bottune.experiments.spec.subjects import Choices, load_subject
+    from bottune.optimize.search.schedule import fixed_rivals, fixtures, record
+    from bottune.optimize.search.seeds import Purpose
 
     choices = Choices(agent, against or (), against_weights, assignments("--set", sets), pool=False)
     subject = load_subject(target, choices)
@@ -92,11 +92,11 @@ def compare(
 ) -> None:
     """Test whether weights A beat weights B, stopping as soon as the games tell."""
     from bottune.experiments.cli.playground import evaluating
-    from bottune.experiments.players import assignments
-    from bottune.experiments.subjects import Choices, load_subject
-    from bottune.experiments.wording import with_interval
-    from bottune.optimize import _compare
-    from bottune.optimize._sprt import BOUND, MODELS
+    from bottune.experiments.present.wording import with_interval
+    from bottune.experiments.spec.players import assignments
+    from bottune.experiments.spec.subjects import Choices, load_subject
+    from bottune.optimize.measure import comparison as _compare
+    from bottune.optimize.measure.sprt import BOUND, MODELS
 
     model = pick("Elo model", model, MODELS)
     if not elo > 0:

@@ -14,8 +14,8 @@ def init(
     ),
 ) -> None:
     """Write a commented config for your own bot, and a toy referee that makes it run."""
-    from bottune.experiments.outside.starter import write_starter
-    from bottune.experiments.wording import quoted
+    from bottune.experiments.external.starter import write_starter
+    from bottune.experiments.present.wording import quoted
 
     written = write_starter(file)
     print(f"Wrote {' and '.join(map(str, written))}.")
@@ -34,9 +34,9 @@ def check(
 
     from bottune.core.errors import InputError
     from bottune.experiments.cli.playground import open_workers
-    from bottune.experiments.outside.checkup import describe, examine
-    from bottune.experiments.outside.task import OutsideTask
-    from bottune.experiments.subjects import Choices, load_subject
+    from bottune.experiments.external.checkup import describe, examine
+    from bottune.experiments.external.task import OutsideTask
+    from bottune.experiments.spec.subjects import Choices, load_subject
 
     subject = load_subject(target, Choices())
     task = subject.make_task(subject.space)

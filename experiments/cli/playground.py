@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from bottune.core.errors import InputError
-from bottune.experiments.progress import LiveProgress
+from bottune.experiments.present.progress import LiveProgress
 from bottune.optimize import Task
-from bottune.optimize._evaluator import Evaluator
-from bottune.optimize._workers import Threads, Workers, cores
+from bottune.optimize.workers.evaluator import Evaluator
+from bottune.optimize.workers.threads import Threads, Workers, cores
 
 
 def open_workers(task: Task, count: int | None, cluster: str | None) -> Workers:
@@ -15,7 +15,7 @@ def open_workers(task: Task, count: int | None, cluster: str | None) -> Workers:
         return Threads(cores() if count is None else count)
     if count is not None:
         raise InputError("a cluster brings its own workers; leave out --workers")
-    from bottune.optimize._cluster import Cluster
+    from bottune.optimize.workers.cluster import Cluster
 
     return Cluster(cluster, task)
 

@@ -32,8 +32,8 @@ def play(
 ) -> None:
     """Play one game and show how it went. For Halite, --seed is the official map seed."""
     from bottune.core.files import check_writable
-    from bottune.experiments import players
-    from bottune.experiments.games.game import Exhibition, Player
+    from bottune.core.game import Exhibition, Player
+    from bottune.experiments.spec import players
 
     game = load_game(name)
     for extra, wanted in {"replay": replay, "watch": watch, "interactive": interactive}.items():
@@ -80,8 +80,8 @@ def bot(
     weights: options.Weights = "tuned",
 ) -> None:
     """Play in the official engine, over its protocol on stdin and stdout."""
-    from bottune.experiments.players import resolve_agent
-    from bottune.experiments.weight_sources import load_checked
+    from bottune.experiments.spec.players import resolve_agent
+    from bottune.experiments.spec.weight_sources import load_checked
 
     game = load_game(name)
     ours = resolve_agent(game, agent)

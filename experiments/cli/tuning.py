@@ -17,8 +17,8 @@ from bottune.experiments.cli.inspecting import show
 
 if TYPE_CHECKING:
     from bottune.optimize import Task
-    from bottune.optimize._session import Session
-    from bottune.optimize._settings import Settings
+    from bottune.optimize.settings import Settings
+    from bottune.optimize.study import Session
 
 UNITS = {"h": 3600, "m": 60, "s": 1, "d": 86400}
 
@@ -65,9 +65,9 @@ def tune(
 ) -> None:
     """Tune a built-in game's agent, or your own bot, in a new run."""
     from bottune.experiments import runs
-    from bottune.experiments.players import assignments
-    from bottune.experiments.subjects import Choices, load_subject
-    from bottune.optimize._session import check_vacant
+    from bottune.experiments.spec.players import assignments
+    from bottune.experiments.spec.subjects import Choices, load_subject
+    from bottune.optimize.study import check_vacant
 
     seconds = parse_duration(time)
     choices = Choices(agent, against or (), against_weights, assignments("--set", sets))
@@ -117,7 +117,7 @@ def resume(
 ) -> None:
     """Continue a run, or extend it by raising --games."""
     from bottune.experiments.runs import find_folder, open_run
-    from bottune.optimize._lock import busy
+    from bottune.optimize.runs.lock import busy
 
     seconds, folder = parse_duration(time), find_folder(run)
     state = open_run(folder)
@@ -125,7 +125,7 @@ def resume(
         raise busy(folder)
     settings = state.settings if games is None else replace(state.settings, games=games)
     if state.status != "finished" or settings != state.settings:
-        from bottune.experiments.subjects import reopen_task
+        from bottune.experiments.spec.subjects import reopen_task
 
         def reopen(session: "Session") -> None:
             session.resume(folder, anyway, "add --anyway")
@@ -146,10 +146,10 @@ def _play(
     cluster: str | None,
 ) -> None:
     from bottune.experiments.cli.playground import open_workers
-    from bottune.experiments.progress import LiveProgress
-    from bottune.experiments.wording import quoted
-    from bottune.optimize._session import Session
-    from bottune.optimize._store import FILE
+    from bottune.experiments.present.progress import LiveProgress
+    from bottune.experiments.present.wording import quoted
+    from bottune.optimize.runs.store import FILE
+    from bottune.optimize.study import Session
 
     try:
         with (

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from bottune.core.errors import pick
 
 if TYPE_CHECKING:
-    from bottune.experiments.games.game import Game
+    from bottune.core.game import Game
 
 NAMES = (
     "halite",
@@ -18,4 +18,4 @@ NAMES = (
 
 
 def load_game(name: str) -> "Game":
-    return import_module(f"{__name__}.{pick('game', name, NAMES)}.binding").GAME
+    return import_module(f"bottune.agents.{pick('game', name, NAMES)}.game").GAME

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints, Record
-from bottune.core.chance import RNG, seek
-from bottune.core.kernel import kernel, pinned
+from bottune.core.jit.chance import RNG, seek
+from bottune.core.jit.intrinsics import wide
+from bottune.core.jit.kernel import kernel, pinned
 from bottune.games.battleship.rules import FLEET, MAX_SHOTS, MISS, PLACEMENTS, draw_fleet, fire
-from bottune.games.machine import wide
 
 FLEET_LUCK, POLICY_LUCK = range(2)  # streams
 NOTE_BYTES = 64 << 10

@@ -9,8 +9,8 @@ Cell = 10 × row + column. Lines 0 to 9 are the rows, and lines 10 to 19 the col
 import numpy as np
 
 from bottune.core.arrays import Record
-from bottune.core.chance import below
-from bottune.core.kernel import kernel
+from bottune.core.jit.chance import below
+from bottune.core.jit.kernel import kernel
 
 RULES_VERSION = 1
 

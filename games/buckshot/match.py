@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints, Record
-from bottune.core.chance import RNG, below, seek, uniform
-from bottune.core.kernel import kernel
+from bottune.core.jit.chance import RNG, below, seek, uniform
+from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.position import (
     INVERTED,
     LOAD,

@@ -1,7 +1,7 @@
 """The actions open to the side to move: all that the rules allow, and the fewer worth weighing."""
 
 from bottune.core.arrays import Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.position import (
     CUFFED,
     INVERTED,

@@ -7,7 +7,7 @@ has no kind yet, only odds. A hand is a mask of the slots in the `LOAD` record t
 import numpy as np
 
 from bottune.core.arrays import Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.terms import (
     BLANK,
     DEALER,

@@ -5,7 +5,7 @@ medicine worked; the rest is which shell the phone named. Actions without chance
 """
 
 from bottune.core.arrays import Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.position import (
     AIMED,
     CUFFED,

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints, Record
-from bottune.core.chance import RNG, below, seek
-from bottune.core.kernel import kernel, pinned
+from bottune.core.jit.chance import RNG, below, seek
+from bottune.core.jit.intrinsics import lowest, wide
+from bottune.core.jit.kernel import kernel, pinned
 from bottune.games.gunslinger import rules
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, MAX_ROUNDS, MIN_PLAYERS, STATE
 from bottune.games.gunslinger.view import NUMBERING, POLICY, VIEW, draw_numbering, introduce, tell
-from bottune.games.machine import lowest, wide
 
 SETTING, RELATIONS, NAMES, POLICY_LUCK = range(4)  # streams of luck
 EMPTY = -1  # the score of a seat beyond the table

@@ -11,10 +11,10 @@ A set of players is an integer with one bit for each.
 import numpy as np
 
 from bottune.core.arrays import Record
-from bottune.core.chance import below
 from bottune.core.errors import InputError
-from bottune.core.kernel import kernel
-from bottune.games.machine import count
+from bottune.core.jit.chance import below
+from bottune.core.jit.intrinsics import count
+from bottune.core.jit.kernel import kernel
 
 RULES_VERSION = 1
 

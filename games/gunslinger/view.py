@@ -7,10 +7,10 @@ import numba
 import numpy as np
 
 from bottune.core.arrays import Record
-from bottune.core.chance import RNG, below
-from bottune.core.kernel import kernel
+from bottune.core.jit.chance import RNG, below
+from bottune.core.jit.intrinsics import lowest, wide
+from bottune.core.jit.kernel import kernel
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS
-from bottune.games.machine import lowest, wide
 
 NOTE_BYTES = 1024
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints, Record
-from bottune.core.chance import seek
-from bottune.core.kernel import kernel, pinned
+from bottune.core.jit.chance import seek
+from bottune.core.jit.kernel import kernel, pinned
 from bottune.games.hackman.rules import POLICY_STREAM, is_over, start, step, winner
 from bottune.games.hackman.state import MEMORY, STATE, VIEW
 

@@ -5,7 +5,7 @@ wins. A bug or an armed rival takes 4 snippets, and a player who cannot pay lose
 """
 
 from bottune.core.arrays import Record
-from bottune.core.chance import below, seek, uniform
+from bottune.core.jit.chance import below, seek, uniform
 from bottune.games.hackman.chase import CHASE, TURNS
 from bottune.games.hackman.kernels import entry, inlined
 from bottune.games.hackman.maze import (

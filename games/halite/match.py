@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints, Record
-from bottune.core.kernel import pinned
+from bottune.core.jit.kernel import pinned
 from bottune.games.halite.maps import shipyards
 from bottune.games.halite.rules import STATE, TERMINATED, advance, begin
 from bottune.games.halite.view import MAX_PLAYERS, POLICY, aligned_zeros, lay_out, lean, new_memory

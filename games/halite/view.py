@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 
 # An integer in a kernel, where its width is chosen for speed and so may be any of numpy's.
 Word: TypeAlias = Any

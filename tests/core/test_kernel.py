@@ -7,13 +7,13 @@ import sys
 
 import pytest
 
-from bottune.core.sources import ROOT
+from bottune.core.jit.sources import ROOT
 
 RULES = """
 import numba
 import numpy as np
-from bottune.core.chance import RNG, below, seek
-from bottune.core.kernel import kernel, pinned
+from bottune.core.jit.chance import RNG, below, seek
+from bottune.core.jit.kernel import kernel, pinned
 from bottune.games.prize import PRIZE
 
 STATE = np.dtype([("rng", RNG), ("score", "i8")], align=True)

@@ -7,11 +7,11 @@ import numba
 import numpy as np
 import pytest
 
+from bottune.core.game import Exhibition, Player
 from bottune.experiments.games import NAMES, load_game
-from bottune.experiments.games.game import Exhibition, Player
-from bottune.experiments.players import resolve_agent, resolve_options, resolve_rival
-from bottune.experiments.subjects import Choices, load_subject
-from bottune.experiments.weight_sources import load_checked
+from bottune.experiments.spec.players import resolve_agent, resolve_options, resolve_rival
+from bottune.experiments.spec.subjects import Choices, load_subject
+from bottune.experiments.spec.weight_sources import load_checked
 from bottune.optimize import Matches
 
 pytestmark = pytest.mark.parametrize("name", NAMES)

@@ -13,7 +13,9 @@ import pytest
 
 from benchmarks.loopback import LoopbackCluster
 from bottune.experiments.games import load_game
-from bottune.optimize import Matches, _cluster, _remote
+from bottune.optimize import Matches
+from bottune.optimize.workers import cluster as _cluster
+from bottune.optimize.workers import remote as _remote
 
 pytest.importorskip("distributed")
 

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from bottune.optimize import Real, Results, RunError, Space, Task, tune
-from bottune.optimize._compare import compare
-from bottune.optimize._evaluator import Evaluator
-from bottune.optimize._seeds import Purpose, seeds
-from bottune.optimize._sprt import elo_estimate, log_likelihood_ratio
-from bottune.optimize._statistics import estimate, student
-from bottune.optimize._workers import Threads
+from bottune.optimize.measure.comparison import compare
+from bottune.optimize.measure.sprt import elo_estimate, log_likelihood_ratio
+from bottune.optimize.measure.statistics import estimate, student
+from bottune.optimize.search.seeds import Purpose, seeds
+from bottune.optimize.workers.evaluator import Evaluator
+from bottune.optimize.workers.threads import Threads
 from tests.optimize.toys import MIXED, Race, luck, mixed
 
 

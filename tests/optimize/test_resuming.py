@@ -11,7 +11,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from bottune.optimize import InputError, Real, RunError, Space, load_run, tune
-from bottune.optimize._optimizers.spsa import Spsa
+from bottune.optimize.optimizers.spsa import Spsa
 from tests.optimize.toys import MIXED, OPTIMIZERS, Race, mixed
 
 every_optimizer = pytest.mark.parametrize("optimizer", OPTIMIZERS)
@@ -185,7 +185,7 @@ def test_changed_rules_or_libraries_offer_a_marked_continuation(optimizer, tmp_p
         tune(task, **arguments)
     del task.play
     task.versions = lambda: {"rules": "2"}
-    monkeypatch.setattr("bottune.optimize._settings.library_version", lambda name: "99")
+    monkeypatch.setattr("bottune.optimize.settings.library_version", lambda name: "99")
     before = (tmp_path / "run.sqlite").read_bytes()
     with pytest.raises(InputError, match=r"numpy was .* rules was '1', is now '2'.* anyway=True"):
         tune(task, **arguments)

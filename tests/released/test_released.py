@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from bottune.optimize import InputError, load_run
-from bottune.optimize._settings import _processor as processor
+from bottune.optimize.settings import _processor as processor
 from tests.released import pins
 
 HERE = Path(__file__).parent

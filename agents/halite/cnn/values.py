@@ -16,7 +16,7 @@ from bottune.agents.halite.cnn.space import (
     tap_name,
 )
 from bottune.core.arrays import Floats, Record
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.games.halite.view import HOLD, MAX_CELLS, MAX_SIZE, Word, lean, wrap
 
 Grid = NDArray[np.uint16]

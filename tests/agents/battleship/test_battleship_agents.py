@@ -6,7 +6,7 @@ import pytest
 from benchmarks.battleship import MISS_LIMITS, STRATEGIES, play
 from bottune.agents.battleship import density, hunt, lines
 from bottune.agents.battleship.roster import AGENTS
-from bottune.core.chance import seek
+from bottune.core.jit.chance import seek
 from bottune.games.battleship import match, recording, rules
 from bottune.games.battleship.rules import HIT, MISS
 

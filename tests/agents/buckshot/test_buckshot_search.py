@@ -9,7 +9,7 @@ from bottune.agents.buckshot.policies import new_memories, searching
 from bottune.agents.buckshot.score import SPACE
 from bottune.agents.buckshot.solver import Solver
 from bottune.agents.buckshot.transpositions import NO_ACTION, new_table, recall, remember
-from bottune.core.chance import RNG
+from bottune.core.jit.chance import RNG
 from bottune.games.buckshot.openings import Opening, read_openings
 from bottune.games.buckshot.position import is_over
 from bottune.games.buckshot.rules import after

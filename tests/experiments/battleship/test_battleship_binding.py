@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from bottune.experiments.games.battleship.binding import GAME
-from bottune.experiments.games.game import Exhibition, Player
+from bottune.agents.battleship.game import GAME
+from bottune.core.game import Exhibition, Player
 from bottune.optimize import Space, tune
 
 OPTIONS = GAME.options.start

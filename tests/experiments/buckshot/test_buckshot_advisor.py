@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bottune.agents.buckshot.advisor.conversation import HELP, Advisor
+from bottune.agents.buckshot.advisor.tracker import NewStage, Playing
+from bottune.agents.buckshot.advisor.words import board, command, items_of, listed, result
 from bottune.agents.buckshot.score import SPACE
 from bottune.agents.buckshot.solver import Solver, Step
 from bottune.experiments.cli import run
-from bottune.experiments.games.buckshot.advisor import HELP, Advisor
-from bottune.experiments.games.buckshot.tracker import NewStage, Playing
-from bottune.experiments.games.buckshot.words import board, command, items_of, listed, result
 from bottune.games.buckshot import position as pos
 from bottune.games.buckshot.match import act, deal, new_games
 from bottune.games.buckshot.options import legal_actions

@@ -1,11 +1,11 @@
 import numba
 import numpy as np
 
+from bottune.agents.buckshot.exhibit import bot
 from bottune.agents.buckshot.policies import SEARCH, pick
 from bottune.agents.buckshot.solver import Solver
-from bottune.core.kernel import pinned
-from bottune.experiments.games.buckshot.exhibit import bot
-from bottune.experiments.games.game import Player
+from bottune.core.game import Player
+from bottune.core.jit.kernel import pinned
 from bottune.games.buckshot import position as pos
 from bottune.games.buckshot.match import PLAY_GAMES, new_games, play_games
 from bottune.games.buckshot.openings import Opening

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
+from bottune.agents.buckshot.game import GAME
 from bottune.core.errors import InputError, Mismatch
+from bottune.core.game import Exhibition, Player
 from bottune.experiments.cli import run
-from bottune.experiments.games.buckshot.binding import GAME
-from bottune.experiments.games.game import Exhibition, Player
 from bottune.games.buckshot.terms import DEALERS
 
 POSITIONS = Path(__file__).parents[2] / "games/buckshot/positions.jsonl"

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from bottune.experiments.games.game import Exhibition, Player
-from bottune.experiments.games.gunslinger.binding import GAME
+from bottune.agents.gunslinger.game import GAME
+from bottune.core.game import Exhibition, Player
 
 START = Player(GAME.agents["weighted"], GAME.agents["weighted"].space.start)
 POOL = Player(GAME.agents["pool"], {})

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from bottune.experiments.games.game import Exhibition, Player, Side
-from bottune.experiments.games.hackman.binding import GAME, results_of
+from bottune.agents.hackman.game import GAME, results_of
+from bottune.core.game import Exhibition, Player, Side
 from bottune.games.hackman.match import OUTCOME
 from bottune.games.hackman.state import NOBODY
 

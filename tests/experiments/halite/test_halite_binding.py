@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
+from bottune.agents.halite.figures import kernel_of
+from bottune.agents.halite.game import GAME
 from bottune.core.errors import InputError
-from bottune.experiments.games.game import Exhibition, Player, Side
-from bottune.experiments.games.halite.binding import GAME
-from bottune.experiments.games.halite.picture import kernel_of
+from bottune.core.game import Exhibition, Player, Side
 from bottune.games.halite.replay import read_replay
 from tests.games.halite.test_recordings import SAMPLE
 

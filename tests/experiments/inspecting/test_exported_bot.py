@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bottune.agents.halite.roster import AGENTS
-from bottune.core.sources import ROOT
+from bottune.core.jit.sources import ROOT
 from bottune.core.weights import WeightFile, WeightSet, read_weight_file
 from bottune.games.halite.replay import read_replay
 from tests.agents.hackman.test_protocol import transcript

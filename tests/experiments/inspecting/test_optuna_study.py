@@ -51,7 +51,7 @@ def test_failures_and_a_score_that_should_fall_keep_their_meaning(bottune):
 
 def test_a_long_run_is_thinned_and_says_so(bottune, toy, monkeypatch):
     toy()
-    monkeypatch.setattr("bottune.experiments.exports.optuna_study.MOST_TRIALS", 100)
+    monkeypatch.setattr("bottune.experiments.export.optuna_study.MOST_TRIALS", 100)
     reply = bottune("export", "--format", "optuna", "-o", "study.log")
     assert "one in 5 of the run's 400 candidates" in reply.err
     generations = [trial.user_attrs["generation"] for trial in open_study("study.log").trials]

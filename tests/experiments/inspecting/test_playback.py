@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from bottune.experiments.playback import hackman, halite
+from bottune.experiments.present.playback import hackman, halite
 from bottune.games.halite.replay import read_replay
 
 NAME = "</script><!--<script>alert(1)"

@@ -8,12 +8,12 @@ import matplotlib
 import numpy as np
 import pytest
 
-from bottune.experiments.report import results
-from bottune.experiments.report.history import read_histories
-from bottune.experiments.report.paths import PathFigure, band
+from bottune.experiments.present.report import results
+from bottune.experiments.present.report.history import read_histories
+from bottune.experiments.present.report.paths import PathFigure, band
 from bottune.experiments.runs import open_run
 from bottune.optimize import Choice, Real, Results, Space, Task, load_run, tune
-from bottune.optimize._statistics import student
+from bottune.optimize.measure.statistics import student
 
 NAMES = ["<script>alert(1)</script>", '"><img src=//example.invalid/x>', r"$\frac{$", "_速度&amp;"]
 

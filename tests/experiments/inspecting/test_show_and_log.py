@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bottune.experiments.strength import Point, curve, trend
-from bottune.experiments.wording import with_interval
+from bottune.experiments.present.strength import Point, curve, trend
+from bottune.experiments.present.wording import with_interval
 from bottune.optimize import Choice, Real, Space, load_run
 
 

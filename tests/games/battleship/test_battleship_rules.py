@@ -5,7 +5,7 @@ import pytest
 
 from bottune.agents.battleship.blind import blind
 from bottune.core.errors import InputError, Mismatch
-from bottune.core.kernel import kernel
+from bottune.core.jit.kernel import kernel
 from bottune.games.battleship import match, recording, rules
 
 NO_WEIGHTS = np.zeros(0)

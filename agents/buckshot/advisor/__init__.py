@@ -1,0 +1,1 @@
+"""Advice beside a real game: the tracker and its words."""

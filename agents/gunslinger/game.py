@@ -1,0 +1,98 @@
+"""Gunslinger as a `Game`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bottune.agents.gunslinger.pool import style_in
+from bottune.agents.gunslinger.roster import AGENTS
+from bottune.core.agent import Agent
+from bottune.core.arrays import Ints
+from bottune.core.files import write_file
+from bottune.core.game import Exhibition, Game, Played, Player, Side
+from bottune.core.parameters import Integer
+from bottune.core.space import Params, Space
+from bottune.core.task import Results
+from bottune.games.gunslinger import match, recording, rules
+from bottune.games.gunslinger.story import tell_story
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SEATS_PER_BATCH = 40_000
+
+
+def team(side: Side) -> match.Team:
+    return match.Team(side.agent.policy, side.weights, side.rows)
+
+
+class Gunslinger(Game):
+    name = "gunslinger"
+    rules_version = rules.RULES_VERSION
+    unit = "points"
+    options = Space(
+        players=Integer(9, low=rules.MIN_PLAYERS, high=rules.MAX_PLAYERS),
+        friends=Integer(2, low=0, high=rules.MAX_PLAYERS - 1),
+        enemies=Integer(2, low=0, high=rules.MAX_PLAYERS - 1),
+        spread=Integer(0, low=0, high=rules.MAX_PLAYERS - 1),
+    )
+    agents = AGENTS
+    extras = frozenset({"replay"})
+
+    def check(self, options: Params) -> None:
+        rules.check_setting(options["players"], options["friends"], options["enemies"])
+
+    def seats(self, options: Params) -> int:
+        return 1  # every seed shuffles the table, so no seat is special
+
+    def batch_size(self, options: Params, agent: Agent) -> int:
+        return SEATS_PER_BATCH // min(options["players"] + options["spread"], rules.MAX_PLAYERS)
+
+    def play(
+        self, options: Params, home: Side, away: Side | None, seeds: Ints, seats: Ints
+    ) -> Results:
+        outcomes = match.play(match.Setting(**options), team(home), team(away or home), seeds)
+        ours, best_rival = outcomes["scores"][:, 0], outcomes["scores"][:, 1:].max(axis=1)
+        return Results(ours.astype(float), wins=(np.sign(ours - best_rival) + 1) / 2)
+
+    def exhibit(self, exhibition: Exhibition) -> Played:
+        home, away = exhibition.home, exhibition.away or exhibition.home
+        setting = match.Setting(**exhibition.options)
+        log = match.record(setting, team(home.side(1)), team(away.side(1)), exhibition.seed)
+        labels = [home.agent.name] + [
+            style_in(seat) if away.agent.name == "pool" else away.agent.name
+            for seat in range(1, log[0]["players"])
+        ]
+        if exhibition.replay:
+            write_file(exhibition.replay, recording.dumps(log, labels))
+        return Played(recording.scores(log[-1]), tell_story(log, labels))
+
+    def verify(self, path: Path) -> str:
+        games, rounds = recording.verify(path)
+        return f"{games} game{'s' * (games != 1)} and {rounds} rounds match"
+
+    def draw(self, figure: "Figure", options: Params, start: Player, tuned: Player) -> str | None:
+        names = list(tuned.params)
+        if not names:
+            return None
+        axes = figure.subplots()
+        rows = np.arange(len(names))
+        for offset, label, player, colour in (
+            (-0.2, "start", start, "0.7"),
+            (0.2, "tuned", tuned, "C0"),
+        ):
+            values = [player.params[name] for name in names]
+            axes.barh(rows + offset, values, height=0.4, label=label, color=colour)
+        axes.axvline(0, color="0.3", linewidth=0.8)
+        axes.set_yticks(rows, names)
+        axes.set_ylim(len(names) - 0.5, -0.5)
+        axes.set_xlabel("weight")
+        axes.legend()
+        return (
+            "Feature weights. A positive one is a reason to shoot a player. The highest sum is"
+            " shot if it beats threshold, plus patience until the first provocation."
+        )
+
+
+GAME = Gunslinger()

@@ -1,0 +1,97 @@
+"""Halite III for the command line and the optimizers."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bottune.agents.halite import bot
+from bottune.agents.halite.cnn.policy import CNN
+from bottune.agents.halite.cnn.space import unused
+from bottune.agents.halite.figures import draw_cnn
+from bottune.agents.halite.roster import AGENTS
+from bottune.core.agent import Agent
+from bottune.core.arrays import Ints
+from bottune.core.errors import InputError
+from bottune.core.game import Exhibition, Game, Played, Player, Side
+from bottune.core.parameters import Choice
+from bottune.core.space import Params, Space
+from bottune.core.task import Results
+from bottune.core.weights import WeightFile
+from bottune.experiments.present.playback.halite import write_playback
+from bottune.games.halite.maps import SEED_LIMIT
+from bottune.games.halite.match import Match, play_games
+from bottune.games.halite.replay import record, write_replay
+from bottune.games.halite.rules import RULES_VERSION
+from bottune.games.halite.story import tell
+from bottune.games.halite.verify import verify_file
+from bottune.games.halite.view import PLAYER_COUNTS, SIZES
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Halite(Game):
+    name = "halite"
+    rules_version = RULES_VERSION
+    unit = "halite banked"
+    margin_unit = "lead in % of the map's halite"
+    options = Space(players=Choice(2, PLAYER_COUNTS), size=Choice(32, SIZES))
+    agents = AGENTS
+    extras = frozenset({"replay", "watch"})
+
+    def unused(self, options: Params, start: Player) -> list[str]:
+        if start.agent.name != CNN.name:
+            return []
+        return unused(options["players"], start.params["kernel_size"])
+
+    def seats(self, options: Params) -> int:
+        return options["players"]
+
+    def batch_size(self, options: Params, agent: Agent) -> int:
+        return max(2, 32 * 32**2 // (options["size"] ** 2 * options["players"]))
+
+    def play(
+        self, options: Params, home: Side, away: Side | None, seeds: Ints, seats: Ints
+    ) -> Results:
+        players = options["players"]
+        ours, theirs = ((s.agent.policy, s.weights, s.rows) for s in (home, away or home))
+        outcomes = play_games(options["size"], players, ours, theirs, seeds, seats)
+        games = np.arange(len(seeds))
+        banks = outcomes["scores"][games, seats].astype(np.float64)
+        rivals = (outcomes["scores"].sum(axis=1) - banks) / (players - 1)
+        wins = (outcomes["ranks"][games, seats] == 1).astype(np.float64)
+        return Results(banks, wins, 100 * (banks - rivals) / outcomes["map_halite"])
+
+    def exhibit(self, exhibition: Exhibition) -> Played:
+        if not 0 <= exhibition.seed < SEED_LIMIT:
+            raise InputError(f"{exhibition.seed} is no map seed; use 0 to {SEED_LIMIT - 1}")
+        size, players = exhibition.options["size"], exhibition.options["players"]
+        seated = [exhibition.home] + [exhibition.away or exhibition.home] * (players - 1)
+        seats = [(each.agent.policy, each.agent.space.pack(each.params)) for each in seated]
+        match = Match(size, players, exhibition.seed)
+        replay = record(match, seats, [each.agent.name for each in seated])
+        if exhibition.replay:
+            write_replay(exhibition.replay, replay)
+        if exhibition.watch:
+            write_playback(exhibition.watch, replay)
+        ranks = match.standings["rank"].tolist()
+        return Played(match.standings["score"].tolist(), tell(replay), {"ranks": ranks})
+
+    def verify(self, path: Path) -> str:
+        return verify_file(path)
+
+    def serve(self, agent: Agent, weights: WeightFile) -> None:
+        bot.serve(agent, weights, sys.stdin, sys.stdout)
+
+    def bot_module(self, agent: Agent) -> str:
+        return bot.__name__
+
+    def draw(self, figure: "Figure", options: Params, start: Player, tuned: Player) -> str | None:
+        if tuned.agent.name != CNN.name:
+            return None
+        return draw_cnn(figure, options["players"], start.params, tuned.params)
+
+
+GAME = Halite()

@@ -1,0 +1,74 @@
+"""numba's cache of compiled kernels, in a place where it cannot serve stale rules."""
+
+import contextlib
+import os
+import shutil
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+from numba.core import caching
+
+from bottune.core import notices
+from bottune.core.jit.sources import fingerprint
+
+STALE_SECONDS = 30 * 24 * 3600
+
+
+def _cache_root() -> Path:
+    if chosen := os.environ.get("BOTTUNE_CACHE"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "bottune"
+
+
+@cache
+def _cache_folder(module: str, source: Path) -> Path:
+    # numba watches only a function's own file, so the folder's name covers what that imports.
+    folder = _cache_root() / module / fingerprint(source)
+    if not folder.exists():
+        with contextlib.suppress(OSError):
+            for old in folder.parent.iterdir():
+                if time.time() - old.stat().st_mtime > STALE_SECONDS:
+                    shutil.rmtree(old, ignore_errors=True)
+    return folder
+
+
+class _Locator(caching.InTreeCacheLocator):
+    """Goes by the sources' content alone, so copies of a project share their compiled code."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)
+        self._folder = _cache_folder(function.__module__, Path(file))
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._folder.name
+
+
+class _Located(caching.CompileResultCacheImpl):
+    _locator_classes: ClassVar = [_Locator]
+
+
+class KernelCache(caching.FunctionCache):
+    """A broken or unwritable cache costs a compile, never a run."""
+
+    _impl_class = _Located
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            loaded = super().load_overload(sig, target_context)
+        except Exception:  # a torn pickle can raise anything
+            loaded = None
+            with contextlib.suppress(OSError):
+                self.flush()
+        if loaded is None:
+            notices.once("Compiling the simulator and bots. This happens once, in under a minute.")
+        return loaded
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(sig, data)

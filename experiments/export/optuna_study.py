@@ -1,0 +1,122 @@
+"""A run's candidates as the trials of an Optuna study, for optuna-dashboard."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import optuna
+from optuna.distributions import (
+    BaseDistribution,
+    CategoricalDistribution,
+    FloatDistribution,
+    IntDistribution,
+)
+from optuna.storages import BaseStorage, JournalStorage, RDBStorage
+from optuna.storages.journal import JournalFileBackend
+from optuna.study import StudyDirection
+from optuna.trial import FrozenTrial, TrialState
+
+from bottune.core.errors import InputError
+from bottune.core.files import check_writable, write_file
+from bottune.core.notices import log
+from bottune.core.parameters import Choice, Integer, Parameter
+from bottune.experiments.export.request import Request
+from bottune.experiments.present.strength import sign
+from bottune.experiments.present.wording import plain, quoted
+from bottune.optimize.runs.records import Candidates
+from bottune.optimize.runs.run import State
+
+SQLITE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
+# Trials times parameters. The dashboard sends all of them to the browser, and SQLite is slow.
+MOST_IN_A_JOURNAL = 100_000
+MOST_IN_SQLITE = 10_000
+MOST_TRIALS = 5000
+
+
+def write_study(request: Request) -> None:
+    state, output = request.state, request.output
+    if state is None:
+        raise InputError("a study holds a run's candidates, which weights lack; name a run")
+    if output is None:
+        raise InputError("a study is a file; name it with -o study.log")
+    check_writable(output)
+    if output.is_file() and output.stat().st_size:
+        raise InputError(f"{output} exists and may hold other studies; remove it, or name another")
+    is_sqlite = output.suffix.lower() in SQLITE_SUFFIXES
+    tuned = {name: _distribution(each) for name, each in state.space.items() if each.tunable}
+    most = min(MOST_TRIALS, (MOST_IN_SQLITE if is_sqlite else MOST_IN_A_JOURNAL) // len(tuned))
+    total = sum(len(each.fitness) for each in state.rows(Candidates))
+    stride = max(1, math.ceil(total / most)) | 1  # odd, to take both sides of mirrored pairs
+    trials = [_trial(state, tuned, *each) for each in islice(_candidates(state), 0, None, stride)]
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    write_file(output, _as_sqlite(state, trials) if is_sqlite else _as_journal(state, trials))
+    if stride > 1:
+        log.info(f"The study holds one in {stride:,} of the run's {total:,} candidates.")
+    if state.settings.duels or state.settings.self_play:
+        log.info(
+            "Trials' values are against rivals that may move; see progress in `bottune report`."
+        )
+    address = quoted(f"sqlite:///{output}" if is_sqlite else output)
+    log.info("Open it with: optuna-dashboard %s", address)
+
+
+def _distribution(parameter: Parameter) -> BaseDistribution:
+    if isinstance(parameter, Choice):
+        return CategoricalDistribution(parameter.choices)
+    if isinstance(parameter, Integer):
+        return IntDistribution(int(parameter.low), int(parameter.high), log=parameter.log)
+    return FloatDistribution(parameter.low, parameter.high, log=parameter.log)
+
+
+def _candidates(state: State) -> Iterator[tuple[Candidates, int]]:
+    return ((each, index) for each in state.rows(Candidates) for index in range(len(each.fitness)))
+
+
+def _trial(
+    state: State, tuned: dict[str, BaseDistribution], stored: Candidates, index: int
+) -> FrozenTrial:
+    values = state.space.unpack(stored.weights.reshape(len(stored.fitness), -1)[index])
+    fitness = float(stored.fitness[index])
+    failed = math.isnan(fitness)
+    return optuna.trial.create_trial(
+        state=TrialState.FAIL if failed else TrialState.COMPLETE,
+        value=None if failed else sign(state) * fitness,
+        params={name: values[name] for name in tuned},
+        distributions=tuned,
+        user_attrs={"generation": stored.generation, "candidate": index, "games": stored.games},
+    )
+
+
+def _fill(storage: BaseStorage, state: State, trials: list[FrozenTrial]) -> None:
+    assert state.folder is not None
+    name = plain(state.folder.resolve().name)
+    direction = StudyDirection.MAXIMIZE if sign(state) > 0 else StudyDirection.MINIMIZE
+    study = optuna.create_study(storage=storage, study_name=name, direction=direction)
+    facts = {"command": state.command, "unit": state.facts["gain_unit"], "answer": state.params}
+    for key, value in facts.items():
+        study.set_user_attr(key, value)
+    study.add_trials(trials)
+
+
+def _as_journal(state: State, trials: list[FrozenTrial]) -> bytes:
+    try:
+        with TemporaryDirectory() as folder:
+            path = Path(folder) / "study.log"
+            _fill(JournalStorage(JournalFileBackend(str(path))), state, trials)
+            return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot write a draft of the study: {error}; free some space") from None
+
+
+def _as_sqlite(state: State, trials: list[FrozenTrial]) -> bytes:
+    storage = RDBStorage("sqlite:///:memory:")
+    try:
+        _fill(storage, state, trials)
+        with storage.engine.connect() as connection:
+            database: Any = connection.connection.driver_connection
+            return database.serialize()
+    finally:
+        storage.engine.dispose()

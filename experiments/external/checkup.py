@@ -1,0 +1,207 @@
+"""A short trial of a user's task, for the mistakes that would waste a long run."""
+
+import math
+import shlex
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from bottune.core.arrays import Floats
+from bottune.core.errors import InputError
+from bottune.core.parameters import Choice, Parameter, Value
+from bottune.core.space import Params
+from bottune.experiments.external.task import Call, OutsideTask
+from bottune.experiments.present.wording import duration, number, plain
+from bottune.optimize import Matches
+from bottune.optimize.search.leg import Search
+from bottune.optimize.search.schedule import fixed_rivals, fixtures
+from bottune.optimize.search.seeds import Purpose
+from bottune.optimize.settings import Settings
+from bottune.optimize.workers.evaluator import Evaluator, Outcomes
+from bottune.optimize.workers.threads import Workers
+
+FEWEST_SEEDS, MOST_SEEDS = 2, 24
+SAMPLE_SECONDS = 4.0
+PROBING_SECONDS = 45.0
+MOST_OPTIONS = 4  # of a choice
+
+
+@dataclass
+class Checkup:
+    command: str
+    result: dict[str, Any]
+    unit: str
+    players: int
+    opponents: list[str]
+    self_play: float | None
+    watched: list[str]
+    seeds: int
+    repeats: bool
+    seconds_per_game: float
+    games: int  # with the verdict's
+    workers: int
+    estimated_seconds: float
+    no_effect: list[str] = field(default_factory=list)
+    untested: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class _Bench:
+    """One fixed list of matches, each played in a call of its own so that batches cannot matter."""
+
+    def __init__(self, task: OutsideTask, workers: Workers, seed: int) -> None:
+        self._task, self.evaluator = task, Evaluator(task, workers)
+        rivals, games = fixed_rivals(task, False), MOST_SEEDS * task.seats
+        drawn = fixtures(task, rivals, games, Purpose.EVALUATION, seed)
+        self._fixtures = drawn.one_seat_each(task.seats, 0)
+
+    def call(self, index: int) -> Call:
+        return self._task.call_for(self._matches([({}, index)]))
+
+    def play(self, games: list[tuple[Params, int]]) -> Outcomes:
+        """Each game is a change to the start values, and a place in the list."""
+        return self.evaluator.play(self._matches(games))
+
+    def _matches(self, games: list[tuple[Params, int]]) -> Matches:
+        space, drawn = self._task.space, self._fixtures
+        rows = np.stack([space.pack({}), *(space.pack(change) for change, _ in games)])
+        at = np.array([index for _, index in games])
+        candidates = np.arange(1, len(rows))
+        return Matches(rows, drawn.seeds[at], drawn.seats[at], candidates, drawn.rivals[at])
+
+
+def examine(task: OutsideTask, settings: Settings, workers: Workers, seed: int) -> Checkup:
+    Search(task, settings, 0, 0, 0, task.space.pack({}))  # refuses what `tune` would
+    task.prepare()
+    bench = _Bench(task, workers, seed)
+    bench.play([({}, 0)])
+    fitting = SAMPLE_SECONDS * workers.count / bench.evaluator.seconds
+    seeds = int(min(MOST_SEEDS, max(FEWEST_SEEDS, fitting)))
+    sample: list[tuple[Params, int]] = [({}, index) for index in range(seeds)]
+    first = bench.play(sample)
+    began = bench.evaluator.seconds
+    again = bench.play(sample)
+    seconds = (bench.evaluator.seconds - began) / math.ceil(seeds / workers.count)
+    if len(first.failed) == seeds:
+        why = first.failure(0)
+        raise InputError(f"the start values fail: {why.message}; see why with: {why.command}")
+    shown = min(set(range(seeds)) - set(first.failed))
+    games = settings.games + settings.games_of_verdict
+    checkup = Checkup(
+        command=task.describe(bench.call(shown)),
+        result={
+            "score": float(first.scores[shown]),
+            "win": None if first.wins is None else float(first.wins[shown]),
+            "margin": float(first.fitness[shown]) if task.margin_unit else None,
+        },
+        unit=task.margin_unit or task.unit,
+        players=task.seats,
+        opponents=list(task.opponents),
+        self_play=settings.self_play,
+        watched=task.watched,
+        seeds=seeds,
+        repeats=np.array_equal(_seen(first), _seen(again), equal_nan=True),
+        seconds_per_game=seconds,
+        games=games,
+        workers=workers.count,
+        estimated_seconds=seconds * games / workers.count,
+    )
+    _judge_sample(checkup, first)
+    _probe(checkup, task.space, bench, _seen(first))
+    return checkup
+
+
+def _seen(outcomes: Outcomes) -> Floats:
+    """All that each game told us, one row a game."""
+    wins = outcomes.scores if outcomes.wins is None else outcomes.wins
+    return np.stack([outcomes.fitness, outcomes.scores, wins], axis=1)
+
+
+def _judge_sample(checkup: Checkup, sample: Outcomes) -> None:
+    if sample.failed:
+        why = sample.failure(sample.failed[0])
+        checkup.warnings.append(
+            f"The start values failed in {len(sample.failed)} of {checkup.seeds} games:"
+            f" {why.message}. See why with: {why.command}"
+        )
+    elif checkup.seeds > 4 * FEWEST_SEEDS and not np.ptp(_seen(sample), axis=0).any():
+        checkup.warnings.append(
+            f"All {checkup.seeds} seeds gave the same result. Does the seed reach the game, and is"
+            " the opponent close enough in strength?"
+        )
+
+
+def _extremes(parameter: Parameter) -> list[Value]:
+    ends = parameter.choices if isinstance(parameter, Choice) else (parameter.low, parameter.high)
+    return [value for value in ends if value != parameter.start][:MOST_OPTIONS]
+
+
+def _probe(checkup: Checkup, space: Mapping[str, Parameter], bench: _Bench, base: Floats) -> None:
+    """Move one parameter at a time to its ends, seed after seed, until a result differs."""
+    quiet = [name for name, parameter in space.items() if parameter.tunable]
+    deadline = time.monotonic() + PROBING_SECONDS
+    group = checkup.workers
+    failing: set[str] = set()
+    for index in range(checkup.seeds if checkup.repeats else 1):
+        if np.isnan(base[index]).any():
+            continue
+        for names in [quiet[first : first + group] for first in range(0, len(quiet), group)]:
+            if time.monotonic() > deadline:
+                checkup.untested = quiet
+                return
+            probes = [(name, value) for name in names for value in _extremes(space[name])]
+            outcomes = bench.play([({name: value}, index) for name, value in probes])
+            for place, (name, value) in enumerate(probes):
+                if place in outcomes.failed and name not in failing:
+                    failing.add(name)
+                    why = outcomes.failure(place).message
+                    checkup.warnings.append(f"{name} = {value!r} fails: {why}. Narrow its range.")
+            moved = (_seen(outcomes) != base[index]).any(axis=1)
+            heard = {name for (name, _), differs in zip(probes, moved, strict=True) if differs}
+            quiet = [name for name in quiet if name not in heard]
+    if not checkup.repeats:
+        checkup.untested = [name for name, parameter in space.items() if parameter.tunable]
+    elif quiet:
+        checkup.no_effect = quiet
+        checkup.warnings.append(
+            f"These parameters changed nothing on {checkup.seeds} seeds, even at the ends of their"
+            f" ranges: {', '.join(quiet)}. Does the bot read them?"
+        )
+
+
+def describe(checkup: Checkup, target: str) -> str:
+    result = [
+        f"{key} {number(value)}" for key, value in checkup.result.items() if value is not None
+    ]
+    own = [f"past champions ({checkup.self_play:.0%} of games)"] if checkup.self_play else []
+    rivals = ", ".join([*checkup.opponents, *own])
+    if checkup.repeats:
+        repeats = f"yes: {checkup.seeds} seeds gave the same results twice"
+    else:
+        repeats = (
+            "no: a seed gave different results. Tuning works, but needs more games and cannot"
+            " resume exactly. Seed all chance from the seed, and limit work rather than time."
+        )
+    effect = "" if checkup.no_effect else "every parameter changes the result"
+    if checkup.untested:
+        why = "time ran out" if checkup.repeats else "seeds do not repeat"
+        effect = f"unknown, since {why}: {', '.join(checkup.untested)}"
+    rows = [
+        ("Command", checkup.command),
+        ("Result", f"{', '.join(result)}; the gain will be in {checkup.unit}"),
+        ("Players", rivals and f"{checkup.players}, against {rivals}"),
+        ("Watched", ", ".join(checkup.watched)),
+        ("Repeats", repeats),
+        ("Effect", effect),
+        (
+            "Length",
+            f"about {duration(checkup.estimated_seconds)}: {checkup.games:,} games of"
+            f" {checkup.seconds_per_game:.2g} s, {checkup.workers} at a time",
+        ),
+        *(("Warning", warning) for warning in checkup.warnings),
+        ("Next", f"bottune tune {shlex.quote(target)}"),
+    ]
+    return "\n".join(f"{label:9}{plain(text)}" for label, text in rows if text)

@@ -1,1 +1,0 @@
-"""Battleship, bound to its agents."""

@@ -1,1 +1,0 @@
-"""Buckshot Roulette as a task, a solver, an advisor and a game to play."""

@@ -1,1 +1,0 @@
-"""Gunslinger, bound to its agents."""

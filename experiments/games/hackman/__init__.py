@@ -1,1 +1,0 @@
-"""Hack-man bound to its agents."""

@@ -1,1 +1,0 @@
-"""Halite III bound to its agents."""

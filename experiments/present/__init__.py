@@ -1,0 +1,1 @@
+"""Runs and games as people read them."""

@@ -1,0 +1,1 @@
+"""From a config or a command line to a task."""

@@ -1,0 +1,1 @@
+"""What fresh games say: verdicts, comparisons, ratings and forecasts."""

@@ -1,0 +1,84 @@
+"""SPSA (Spall, 1992) with a width for each axis that follows the measured curvature."""
+
+import numpy as np
+
+from bottune.core.arrays import Floats
+from bottune.core.parameters import Parameter, Real
+from bottune.optimize.optimizers.base import Optimizer, mirror, positive, signs
+from bottune.optimize.optimizers.fitness import pair_leads
+
+USUAL_DIM = 13
+STRETCH = 0.4  # one side of a pair goes sqrt(1 + this) widths, the other sqrt(1 - this)
+NOISE_MEMORY = 200  # pairs
+
+
+class Spsa(Optimizer):
+    mirrored = True
+
+    def _shape(self) -> tuple[float, float]:
+        generations = 100 * self.budget.size**0.3
+        return generations, np.clip(self.budget.total / generations, 4, 100)
+
+    def _defaults(self) -> dict[str, Parameter]:
+        size, dims = self.budget.size, self.box.dim / USUAL_DIM
+        # A duel doubles the signal in a pair's lead.
+        gain, loss = (0.0045, 0.3) if self.budget.duels else (0.005, 0.16)
+        # A small budget cannot measure curvature, and trying adds noise.
+        width_rate = min(0.1, 0.025 * dims**-0.5 * size**0.15) if size >= 0.5 else 0.0
+        return {
+            "width": positive(min(0.2, 0.135 * size**-0.05)),
+            "max_width": positive(0.2),
+            "gain": positive(gain * dims**-0.25 * size**-0.3, 10.0),
+            "width_rate": Real(width_rate, 0.0, 0.5),
+            "width_loss": positive(loss * dims**0.5 * size**-0.1, 100.0),
+            "averaged": positive(self.budget.between(0.3, 0.5, 0.5)),
+        }
+
+    def _begin(self) -> None:
+        self._noise = 0.0  # root mean square of a pair's lead over one round
+        self._pairs = 0
+        self._stretch = STRETCH if self.settings["width_rate"] else 0.0
+        self._taper = 1.0
+        self._bend = np.zeros(self.box.dim)  # both sides of a regression for the curvature
+        self._evidence = np.zeros(self.box.dim)
+
+    def ask(self, rng: np.random.Generator) -> Floats:
+        # Wide steps early cross plateaus; narrow ones late are less misled by a lopsided peak.
+        taper = (1 + 20 * self.progress) ** -0.12
+        self.spread, self._taper = self.spread * (taper / self._taper), taper
+        shape = (self.population // 2, self.box.dim)
+        directions, self._stretches = signs(rng, *shape), signs(rng, *shape)
+        self._steps = mirror(directions) * np.sqrt(1 + self._stretch * mirror(self._stretches))
+        return self.centre + self.spread * self._steps
+
+    def _learn(self, fitness: Floats) -> None:
+        leads = self._standardise(pair_leads(fitness) * self.rounds**0.5) * self.rounds**0.5
+        gain = self.settings["gain"] * (1.1 / (0.1 + self.progress)) ** 0.5
+        pull = (leads[:, None] * (self._steps[0::2] - self._steps[1::2])).sum(axis=0)
+        # Where games have little noise the pull is strong; one width is as far as it was measured.
+        self.centre = self.box.clip(self.centre + self.spread * np.clip(gain * pull, -1, 1))
+        if self._stretch:
+            self._adapt_widths(leads)
+
+    def _standardise(self, leads: Floats) -> Floats:
+        self._pairs = min(self._pairs + len(leads), max(NOISE_MEMORY, len(leads)))
+        share = len(leads) / self._pairs
+        peak = max(self._noise, np.abs(leads).max())  # keeps the squares within range
+        square = (1 - share) * (self._noise / peak) ** 2 + share * np.mean((leads / peak) ** 2)
+        self._noise = peak * square**0.5
+        return leads / self._noise
+
+    def _adapt_widths(self, leads: Floats) -> None:
+        """Steer each width to where stepping it costs the same small loss as on any other axis."""
+        squares = self.spread**2
+        contrast = 2 * STRETCH * squares
+        memory = 1 - self.settings["width_rate"]
+        bend = -(leads[:, None] * self._stretches).sum(axis=0)
+        self._bend = memory * self._bend + contrast * bend
+        self._evidence = memory * self._evidence + contrast**2 * len(leads) * self.rounds
+        loss = squares * self._bend / self._evidence
+        error = squares / np.sqrt(self._evidence)
+        wanted = self.settings["width_loss"] / self.box.dim
+        change = self.settings["width_rate"] * (wanted - loss) / np.hypot(error, wanted)
+        widest = max(self.settings["max_width"], self.settings["width"])
+        self.spread = np.clip(self.spread * np.exp(np.clip(change, -0.2, 0.2)), 1e-6, widest)

@@ -1,0 +1,1 @@
+"""From an optimizer's points to matches: the box, seeds, seats and rivals."""

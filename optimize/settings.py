@@ -1,0 +1,86 @@
+"""The settings of a run, checked against its task."""
+
+import os
+import platform
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from bottune.core.errors import InputError, pick
+from bottune.core.parameters import Integer, Real
+from bottune.core.space import Space
+from bottune.core.task import Task
+from bottune.optimize.optimizers import CLASSES, optimizer_class
+
+MOST_GAMES = 10**9
+MOST_MEASURED_GAMES = 4_000_000
+USUAL_SELF_PLAY = 0.6
+
+LIMITS = Space(
+    games=Integer(2, 2, MOST_GAMES),
+    seed=Integer(0, 0, 2**53 - 1),
+    verdict_games=Integer(0, 0, MOST_MEASURED_GAMES),
+    self_play=Real(0.0, 0.0, 1.0),
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    games: int
+    optimizer: str = "spsa"
+    seed: int = 0
+    verdict_games: int | None = None  # by default, in proportion to `games`
+    self_play: float | None = None  # the share of games against past champions
+    duels: bool = False
+    overrides: Mapping[str, Any] = field(default_factory=dict)  # of the optimizer's own settings
+
+    def checked(self, task: Task) -> "Settings":
+        if not isinstance(getattr(task, "space", None), Space):
+            raise InputError(f"{type(task).__name__}.space is not a Space; set it to one")
+        given = {name: getattr(self, name) for name in LIMITS}
+        given = {k: v for k, v in given.items() if v is not None or k in ("games", "seed")}
+        numbers = LIMITS.check(given, "setting")
+        name = pick("optimizer", str(self.optimizer), CLASSES)
+        if (self.duels or numbers["self_play"]) and not task.duels:
+            raise InputError(
+                f"in {task.name}, candidates cannot play each other; leave out duels and self_play"
+            )
+        if self.duels and not optimizer_class(name).mirrored:
+            raise InputError(f"{name} has no mirrored pairs to duel; use spsa, es or cma")
+        resolved = {key: numbers[key] for key in given}
+        if task.duels and not task.opponents:
+            resolved["self_play"] = 1.0
+        resolved.setdefault("self_play", USUAL_SELF_PLAY if task.duels else 0.0)
+        overrides = {k: v.item() if hasattr(v, "item") else v for k, v in self.overrides.items()}
+        return replace(
+            self, optimizer=name, duels=bool(self.duels), overrides=overrides, **resolved
+        )
+
+    @property
+    def games_of_verdict(self) -> int:
+        if self.verdict_games is not None:
+            return self.verdict_games
+        return min(200_000, max(200, self.games // 5))
+
+
+def versions(task: Task, optimizer: str) -> dict[str, str]:
+    """All that must stay the same for a resumed run to be exact."""
+    kind = optimizer_class(optimizer)
+    libraries = {name: library_version(name) for name in ("numpy", *kind.libraries)}
+    own = {name: str(value) for name, value in task.versions().items()}
+    return {"CPU": _processor(), f"{optimizer} recipe": str(kind.version), **libraries, **own}
+
+
+library_version = cache(version)
+
+
+@cache
+def _processor() -> str:
+    if os.path.exists("/proc/cpuinfo"):
+        for line in Path("/proc/cpuinfo").read_text().splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()

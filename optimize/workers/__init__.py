@@ -1,0 +1,1 @@
+"""Where games are played: threads, processes or a Dask cluster."""

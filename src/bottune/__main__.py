@@ -1,0 +1,3 @@
+from bottune.experiments.cli import main
+
+main()
