@@ -1,11 +1,13 @@
 """The ask/tell interface, and the schedule and averaging that all optimizers share."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints
 from bottune.core.errors import InputError
@@ -19,6 +21,8 @@ MOST_GENERATIONS = 400  # by default; more games then go to each candidate, not 
 MOST_CANDIDATES = 1_000_000
 MOST_GAMES_AT_ONCE = 10_000_000
 
+Mask = NDArray[np.bool_]
+
 
 @dataclass(frozen=True)
 class Budget:
@@ -27,6 +31,7 @@ class Budget:
     games: int
     earlier: int = 0
     duels: bool = False
+    parallel: int = 1  # the fewest games that a generation should hold
 
     @property
     def total(self) -> int:
@@ -43,16 +48,28 @@ class Budget:
 
 
 class Optimizer(ABC):
-    """Maximises over a box. All its luck comes through `ask`, so a stored run can be replayed."""
+    """Maximises over a box. All its luck comes through `ask`, so a stored run can be replayed.
+
+    If `can_lag`, several generations may be asked for before the first of them is told.
+    `tell` always answers the oldest.
+    """
 
     version: ClassVar[int] = 1  # raised when the same fitness leads to other candidates
     libraries: ClassVar[tuple[str, ...]] = ()
     mirrored: ClassVar[bool] = False  # candidates 2i and 2i+1 are a pair, with seeds of its own
     remembers_fitness: ClassVar[bool] = False  # so its rivals must not move
+    can_lag: ClassVar[bool] = True
+    most_axes: ClassVar[int | None] = 1000  # None if it scales as far as the box does
 
     def __init__(self, box: Box, budget: Budget, overrides: Mapping[str, Any]) -> None:
+        if self.most_axes is not None and box.dim > self.most_axes:
+            raise InputError(
+                f"{type(self).__name__.lower()} is limited to {self.most_axes:,} numbers, counting"
+                f" each option of a choice, and there are {box.dim:,}; use polish or es"
+            )
         self.box, self.budget = box, budget
-        self.generation = 0
+        self.generation = 0  # how many were told
+        self._waiting: deque[Any] = deque()  # the memos of those asked for since
         self.centre = box.start.copy()
         self.settings = self._resolve(overrides)
         self.population: int = self.settings["population"]
@@ -77,19 +94,37 @@ class Optimizer(ABC):
         """Set up the search, once the settings are known."""
 
     @abstractmethod
-    def ask(self, rng: np.random.Generator) -> Floats:
-        """The next candidates, one point a row. Those outside the box are played at its edge."""
+    def _propose(self, rng: np.random.Generator) -> tuple[Floats, Any]:
+        """The next candidates, and a memo of all that `_learn` needs to know about them."""
 
     @abstractmethod
-    def _learn(self, fitness: Floats) -> None:
+    def _learn(self, fitness: Floats, memo: Any, active: Mask) -> None:
         """Move the centre. Not all of `fitness` ties."""
 
-    def tell(self, fitness: Floats) -> bool:
-        """Take each candidate's mean fitness, NaN if it failed. Says whether it taught anything."""
-        informative = not all_tie(fitness, self.groups)
+    def _tied(self, fitness: Floats, memo: Any, active: Mask) -> None:  # noqa: B027
+        """Stands in for `_learn` when all of `fitness` ties."""
+
+    def ask(self, rng: np.random.Generator) -> Floats:
+        """The next candidates, one point a row. Those outside the box are played at its edge."""
+        points, memo = self._propose(rng)
+        self._waiting.append(memo)
+        return points
+
+    def tell(self, fitness: Floats, active: Mask | None = None) -> bool:
+        """Take each candidate's mean fitness, NaN if it failed. Says whether it taught anything.
+
+        `active` has the shape of the points, and is False where an axis took no part in the games.
+        """
+        if active is None:
+            active = np.ones((self.population, self.box.dim), bool)
+        memo, informative = self._waiting.popleft(), not all_tie(fitness, self.groups)
         if informative:
-            self._learn(fitness)
+            before = self.centre
+            self._learn(fitness, memo, active)
+            self.centre = np.where(active.any(axis=0), self.centre, before)
             self._sums.append(self._sums[-1] + (self.centre - self.box.start))
+        else:
+            self._tied(fitness, memo, active)
         self.generation += 1
         return informative
 
@@ -98,16 +133,23 @@ class Optimizer(ABC):
         return np.array_equal(self.ask(rng), points)
 
     @property
-    def rounds(self) -> int:
-        """Games for each candidate in this generation. Over the leg they use up the budget."""
+    def asked(self) -> int:
+        """How many generations were asked for, which is the number of the next one."""
+        return self.generation + len(self._waiting)
+
+    def rounds_in(self, generation: int) -> int:
+        """Games for each candidate in a generation. Over the leg they use up the budget."""
         total = self.budget.games // self.population
-        done = total * self.generation // self.generations
-        return total * (self.generation + 1) // self.generations - done
+        return total * (generation + 1) // self.generations - total * generation // self.generations
 
     @property
-    def progress(self) -> float:
-        """How far the whole run is, from 0 to 1."""
-        return (self._earlier + self.generation) / (self._earlier + self.generations)
+    def rounds(self) -> int:
+        """Games for each candidate in the generation that is told next."""
+        return self.rounds_in(self.generation)
+
+    def progress_at(self, generation: int) -> float:
+        """How far the whole run is when a generation of this leg begins, from 0 to 1."""
+        return (self._earlier + generation) / (self._earlier + self.generations)
 
     @property
     def answer(self) -> Floats:
@@ -131,7 +173,9 @@ class Optimizer(ABC):
         if population > games or (self.mirrored and population % 2):
             even = "an even number " if self.mirrored else ""
             raise InputError(f"population {population} does not fit; use {even}up to {games}")
-        settings["generations"] = generations = min(settings["generations"], games // population)
+        rounds = -(-self.budget.parallel // population)  # the fewest that keep all workers busy
+        generations = min(settings["generations"], max(1, games // population // rounds))
+        settings["generations"] = generations
         if generations * population > MOST_CANDIDATES or games > generations * MOST_GAMES_AT_ONCE:
             raise InputError(
                 f"the limits are {MOST_CANDIDATES:,} candidates in all and {MOST_GAMES_AT_ONCE:,}"

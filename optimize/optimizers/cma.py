@@ -5,10 +5,10 @@ import warnings
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from bottune.core.arrays import Floats
+from bottune.core.arrays import Floats, Ints
 from bottune.core.errors import InputError
 from bottune.core.parameters import Parameter, Real
-from bottune.optimize.optimizers.base import Optimizer, mirror, positive, signs
+from bottune.optimize.optimizers.base import Mask, Optimizer, mirror, positive, signs
 from bottune.optimize.optimizers.fitness import distinct_ranks, pair_leads
 
 with warnings.catch_warnings():
@@ -21,6 +21,7 @@ FEWEST = 4
 class Cma(Optimizer):
     libraries = ("cma",)
     mirrored = True
+    can_lag = False
 
     def _shape(self) -> tuple[float, float]:
         size = self.budget.size
@@ -56,21 +57,22 @@ class Cma(Optimizer):
         start = np.resize(self.centre, max(2, self.box.dim))  # the package needs two dimensions
         self._search = cma.CMAEvolutionStrategy(start, self.settings["width"], options)
 
-    def ask(self, rng: np.random.Generator) -> Floats:
+    def _propose(self, rng: np.random.Generator) -> tuple[Floats, tuple[Floats, Ints]]:
         self._rng, search = rng, self._search
         with self._threads.limit(limits=1):
             search.ask()  # it must precede each tell, and it refreshes the covariance root
             directions = signs(rng, self.population // 2, search.N)
             steps = [search.sigma_vec * search.sm.transform(each) for each in directions]
-        self._points = search.mean + search.sigma * mirror(np.array(steps))
-        self._lots = rng.permutation(self.population)
-        return self._points[:, : self.box.dim]
+        points = search.mean + search.sigma * mirror(np.array(steps))
+        return points[:, : self.box.dim], (points, rng.permutation(self.population))
 
-    def _learn(self, fitness: Floats) -> None:
+    def _learn(self, fitness: Floats, memo: tuple[Floats, Ints], active: Mask) -> None:
         search, dim = self._search, self.box.dim
-        costs = -distinct_ranks(_discount_luck(fitness), self._lots)
+        points, tie_breaks = memo[0].copy(), memo[1]
+        points[:, :dim] = np.where(active, points[:, :dim], self.centre)
+        costs = -distinct_ranks(_discount_luck(fitness), tie_breaks)
         with self._threads.limit(limits=1):
-            search.tell(list(self._points), costs.astype(float).tolist(), check_points=False)
+            search.tell(list(points), costs.astype(float).tolist(), check_points=False)
         self.centre = self.box.clip(search.mean[:dim])
         search.mean[:dim] = self.centre
         self.spread = np.array(search.stds[:dim])

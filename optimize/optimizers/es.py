@@ -4,12 +4,13 @@ import numpy as np
 
 from bottune.core.arrays import Floats
 from bottune.core.parameters import Parameter, Real
-from bottune.optimize.optimizers.base import Optimizer, mirror, positive
+from bottune.optimize.optimizers.base import Mask, Optimizer, mirror, positive
 from bottune.optimize.optimizers.fitness import pair_leads, ranks
 
 
 class Es(Optimizer):
     mirrored = True
+    most_axes = None
 
     def _shape(self) -> tuple[float, float]:
         generations = 100 * self.budget.size**0.3
@@ -29,16 +30,16 @@ class Es(Optimizer):
         self._mean = np.zeros(self.box.dim)
         self._square = np.zeros(self.box.dim)
 
-    def ask(self, rng: np.random.Generator) -> Floats:
-        self._noise = mirror(rng.standard_normal((self.population // 2, self.box.dim)))
-        return self.centre + self.spread * self._noise
+    def _propose(self, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        noise = mirror(rng.standard_normal((self.population // 2, self.box.dim)))
+        return self.centre + self.spread * noise, noise
 
-    def _learn(self, fitness: Floats) -> None:
+    def _learn(self, fitness: Floats, noise: Floats, active: Mask) -> None:
         # Each pair has its own seeds and rivals, so only its lead says anything about the slope.
         leads = mirror(pair_leads(fitness)[:, None])[:, 0]
         centred = ranks(leads) / (self.population - 1) - 0.5
-        gradient = (centred[:, None] * self._noise).mean(axis=0)
-        rate = self.settings["rate"] * (1.1 / (0.1 + self.progress)) ** 0.5
+        gradient = (centred[:, None] * (noise * active)).mean(axis=0)
+        rate = self.settings["rate"] * (1.1 / (0.1 + self.progress_at(self.generation))) ** 0.5
         self.centre = self.box.clip(self.centre + rate * self._adam(gradient))
 
     def _adam(self, gradient: Floats) -> Floats:

@@ -1,11 +1,19 @@
 """A genetic algorithm for noise: no elites, since a lucky one would never be tested again."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from bottune.core.arrays import Floats
+from bottune.core.arrays import Floats, Ints
 from bottune.core.parameters import Integer, Parameter, Real
-from bottune.optimize.optimizers.base import Optimizer, positive
+from bottune.optimize.optimizers.base import Mask, Optimizer, positive
 from bottune.optimize.optimizers.fitness import distinct_ranks
+
+
+class Brood(NamedTuple):
+    children: Floats
+    tie_breaks: Ints
+    draws: Floats  # uniform, one for each parent of the next generation
 
 
 class Ga(Optimizer):
@@ -27,7 +35,7 @@ class Ga(Optimizer):
     def _begin(self) -> None:
         self._parents: Floats | None = None
 
-    def ask(self, rng: np.random.Generator) -> Floats:
+    def _propose(self, rng: np.random.Generator) -> tuple[Floats, Brood]:
         shape = (self.population, self.box.dim)
         noise = rng.standard_normal(shape)
         if self._parents is None:
@@ -36,18 +44,18 @@ class Ga(Optimizer):
             crossed = np.where(rng.random(shape) < 0.5, *self._parents)
             mutated = rng.random(shape) < self.settings["mutated"]
             children = crossed + mutated * self.settings["mutation"] * noise
-        self._children = self.box.clip(children)
-        self._lots = rng.permutation(self.population)
+        children = self.box.clip(children)
+        tie_breaks = rng.permutation(self.population)
         # Evenly spaced draws select as strongly as free ones, with less genetic drift.
         slots = rng.permutation(2 * self.population).reshape(2, -1)
-        self._draws = (slots + rng.random()) / slots.size
-        return self._children
+        return children, Brood(children, tie_breaks, (slots + rng.random()) / slots.size)
 
-    def _learn(self, fitness: Floats) -> None:
-        worst_first = np.argsort(distinct_ranks(fitness, self._lots))
+    def _learn(self, fitness: Floats, brood: Brood, active: Mask) -> None:
+        children = np.where(active, brood.children, self.centre)
+        worst_first = np.argsort(distinct_ranks(fitness, brood.tie_breaks))
         sound = worst_first[np.isnan(fitness).sum() :]
         # The best of k uniform draws is one draw to the power 1/k.
-        places = self._draws ** (1 / self.settings["tournament"]) * len(sound)
-        self._parents = self._children[sound[np.minimum(places.astype(int), len(sound) - 1)]]
+        places = brood.draws ** (1 / self.settings["tournament"]) * len(sound)
+        self._parents = children[sound[np.minimum(places.astype(int), len(sound) - 1)]]
         self.centre = self._parents.mean(axis=(0, 1))
-        self.spread = self._children.std(axis=0)
+        self.spread = brood.children.std(axis=0)

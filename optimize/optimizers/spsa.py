@@ -4,7 +4,7 @@ import numpy as np
 
 from bottune.core.arrays import Floats
 from bottune.core.parameters import Parameter, Real
-from bottune.optimize.optimizers.base import Optimizer, mirror, positive, signs
+from bottune.optimize.optimizers.base import Mask, Optimizer, mirror, positive, signs
 from bottune.optimize.optimizers.fitness import pair_leads
 
 USUAL_DIM = 13
@@ -14,6 +14,7 @@ NOISE_MEMORY = 200  # pairs
 
 class Spsa(Optimizer):
     mirrored = True
+    most_axes = None
 
     def _shape(self) -> tuple[float, float]:
         generations = 100 * self.budget.size**0.3
@@ -42,23 +43,24 @@ class Spsa(Optimizer):
         self._bend = np.zeros(self.box.dim)  # both sides of a regression for the curvature
         self._evidence = np.zeros(self.box.dim)
 
-    def ask(self, rng: np.random.Generator) -> Floats:
+    def _propose(self, rng: np.random.Generator) -> tuple[Floats, tuple[Floats, Floats]]:
         # Wide steps early cross plateaus; narrow ones late are less misled by a lopsided peak.
-        taper = (1 + 20 * self.progress) ** -0.12
+        taper = (1 + 20 * self.progress_at(self.asked)) ** -0.12
         self.spread, self._taper = self.spread * (taper / self._taper), taper
         shape = (self.population // 2, self.box.dim)
-        directions, self._stretches = signs(rng, *shape), signs(rng, *shape)
-        self._steps = mirror(directions) * np.sqrt(1 + self._stretch * mirror(self._stretches))
-        return self.centre + self.spread * self._steps
+        directions, stretches = signs(rng, *shape), signs(rng, *shape)
+        steps = mirror(directions) * np.sqrt(1 + self._stretch * mirror(stretches))
+        return self.centre + self.spread * steps, (steps, stretches)
 
-    def _learn(self, fitness: Floats) -> None:
+    def _learn(self, fitness: Floats, memo: tuple[Floats, Floats], active: Mask) -> None:
+        steps, stretches = memo[0] * active, memo[1] * (active[0::2] & active[1::2])
         leads = self._standardise(pair_leads(fitness) * self.rounds**0.5) * self.rounds**0.5
-        gain = self.settings["gain"] * (1.1 / (0.1 + self.progress)) ** 0.5
-        pull = (leads[:, None] * (self._steps[0::2] - self._steps[1::2])).sum(axis=0)
+        gain = self.settings["gain"] * (1.1 / (0.1 + self.progress_at(self.generation))) ** 0.5
+        pull = (leads[:, None] * (steps[0::2] - steps[1::2])).sum(axis=0)
         # Where games have little noise the pull is strong; one width is as far as it was measured.
         self.centre = self.box.clip(self.centre + self.spread * np.clip(gain * pull, -1, 1))
         if self._stretch:
-            self._adapt_widths(leads)
+            self._adapt_widths(leads, stretches)
 
     def _standardise(self, leads: Floats) -> Floats:
         self._pairs = min(self._pairs + len(leads), max(NOISE_MEMORY, len(leads)))
@@ -68,12 +70,12 @@ class Spsa(Optimizer):
         self._noise = peak * square**0.5
         return leads / self._noise
 
-    def _adapt_widths(self, leads: Floats) -> None:
+    def _adapt_widths(self, leads: Floats, stretches: Floats) -> None:
         """Steer each width to where stepping it costs the same small loss as on any other axis."""
         squares = self.spread**2
         contrast = 2 * STRETCH * squares
         memory = 1 - self.settings["width_rate"]
-        bend = -(leads[:, None] * self._stretches).sum(axis=0)
+        bend = -(leads[:, None] * stretches).sum(axis=0)
         self._bend = memory * self._bend + contrast * bend
         self._evidence = memory * self._evidence + contrast**2 * len(leads) * self.rounds
         loss = squares * self._bend / self._evidence

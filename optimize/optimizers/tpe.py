@@ -12,7 +12,7 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution, Floa
 from bottune.core.arrays import Floats
 from bottune.core.errors import InputError
 from bottune.core.parameters import Choice, Integer, Parameter, Real
-from bottune.optimize.optimizers.base import Optimizer, positive
+from bottune.optimize.optimizers.base import Mask, Optimizer, positive
 from bottune.optimize.optimizers.fitness import ranks
 from bottune.optimize.search.box import Axes
 
@@ -23,6 +23,7 @@ FAILED = -1e9
 class Tpe(Optimizer):
     libraries = ("optuna",)
     remembers_fitness = True
+    can_lag = False
 
     def _shape(self) -> tuple[float, float]:
         return min(32, max(2, self.budget.total**0.5 / 3)), min(8, self.budget.total / 2)
@@ -50,32 +51,31 @@ class Tpe(Optimizer):
     def answer(self) -> Floats:
         return self.centre
 
-    def ask(self, rng: np.random.Generator) -> Floats:
+    def _propose(self, rng: np.random.Generator) -> tuple[Floats, Floats]:
         if self.generation >= self._searching:
-            self._points = self._finalists()
-        elif (
-            len(self._tried) < self.settings["startup"]
-        ):  # a person's start is worth searching near
+            points = self._finalists()
+        elif len(self._tried) < self.settings["startup"]:  # a person's start is worth a look
             noise = rng.standard_normal((self.population, self.box.dim))
-            self._points = self.box.clip(self.box.start + self.settings["width"] * noise)
+            points = self.box.clip(self.box.start + self.settings["width"] * noise)
         else:
-            self._points = self._suggest(int(rng.integers(2**31)))
-        return self._points
+            points = self._suggest(int(rng.integers(2**31)))
+        return points, points
 
     def recall(self, rng: np.random.Generator, points: Floats) -> bool:
-        self._points = points  # asking again would take as long as the run did
+        self._waiting.append(points)  # asking again would take as long as the run did
         return points.shape == (self.population, self.box.dim)
 
-    def _learn(self, fitness: Floats) -> None:
+    def _learn(self, fitness: Floats, points: Floats, active: Mask) -> None:
+        points = np.where(active, points, self.centre)
         if self.generation >= self._searching:
             self._finals += fitness * self.rounds
             if not np.isnan(self._finals).all():
-                self.centre = self._points[ranks(self._finals).argmax()]
+                self.centre = points[ranks(self._finals).argmax()]
             return
-        self._tried = np.concatenate([self._tried, self._points])
+        self._tried = np.concatenate([self._tried, points])
         self._fitness = np.concatenate([self._fitness, fitness])
         self.centre = self._mean_of_best(self.settings["averaged"])
-        self.spread = self._points.std(axis=0)
+        self.spread = points.std(axis=0)
 
     def _best_first(self) -> Floats:
         if not len(self._tried):
