@@ -1,1 +1,13 @@
-"""Offline pages that play a recorded game back. A game brings its data and a script to draw it."""
+"""The offline page that plays a recorded game back. A game brings its data and a script."""
+
+from collections.abc import Mapping
+
+from bottune.core.pages import Playback
+from bottune.experiments.present.templating import environment
+
+
+def render(playback: Playback, links: Mapping[str, str] | None = None) -> str:
+    """`links` are addresses by label, for a page that is served."""
+    script = playback.script.read_text(encoding="utf-8")
+    template = environment().get_template("playback.html")
+    return template.render(playback=playback, script=script, links=links)

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from bottune.experiments.present.playback.page import write_page
+from bottune.core.files import write_file
+from bottune.core.pages import Playback
+from bottune.experiments.present.playback import render
 from bottune.games.hackman.maze import PLAN
 from bottune.games.hackman.recording import Json
 
@@ -15,4 +17,14 @@ def write_playback(path: Path, recording: Json) -> None:
     snippets = " to ".join(str(player["snippets"]) for player in states[-1]["players"])
     outcome = f"{verdict} in round {result['rounds']}, with snippets {snippets}."
     game = {"names": names, "maze": PLAN, "states": states}
-    write_page(path, "hackman.js", f"Hack-man, seed {recording['seed']}", outcome, game)
+    write_file(
+        path,
+        render(
+            Playback(
+                Path(__file__).with_suffix(".js"),
+                f"Hack-man, seed {recording['seed']}",
+                outcome,
+                game,
+            )
+        ),
+    )

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from bottune.experiments.present.playback.page import write_page
+from bottune.core.files import write_file
+from bottune.core.pages import Playback
+from bottune.experiments.present.playback import render
 from bottune.games.halite.replay import Json
 
 
@@ -38,4 +40,14 @@ def write_playback(path: Path, replay: Json) -> None:
     winner = min(replay["game_statistics"]["player_statistics"], key=lambda each: each["rank"])
     seat, bank = winner["player_id"], winner["final_production"]
     title = f"Halite III, {size}×{size}, seed {replay['map_generator_seed']}"
-    write_page(path, "halite.js", title, f"Seat {seat} ({names[seat]}) wins with {bank:,}.", game)
+    write_file(
+        path,
+        render(
+            Playback(
+                Path(__file__).with_suffix(".js"),
+                title,
+                f"Seat {seat} ({names[seat]}) wins with {bank:,}.",
+                game,
+            )
+        ),
+    )

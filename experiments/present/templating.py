@@ -1,0 +1,32 @@
+"""Jinja templates, which escape every value, so users' text can never turn into markup."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from bottune.experiments.present import wording
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def environment(*folders: Path) -> Environment:
+    """The templates in `folders`, and those that all pages share."""
+    templates = Environment(
+        loader=FileSystemLoader([*folders, TEMPLATES]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_printable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    for write in (wording.number, wording.percent, wording.duration, wording.counted):
+        templates.filters[write.__name__] = write
+    return templates
+
+
+def _printable(value: object) -> object:
+    is_text = isinstance(value, str) and not isinstance(value, Markup)
+    return wording.plain(str(value)) if is_text else value
