@@ -85,7 +85,7 @@ def test_a_paused_run_resumes_bit_for_bit(name, samples, bottune):
     assert not refusal
     run, was = load_run(folder), RUNS[name]["show"]
     assert (run.status, run.games) == ("finished", was["games"])
-    assert run.params == pytest.approx(was["params"], rel=1e-6)
+    assert run.space.pack(run.params) == pytest.approx(run.space.pack(was["params"]), rel=1e-6)
     if same_machine:
         assert pins.run_fingerprint(folder) == RUNS[name]["fingerprint"]
         assert (run.verdict, run.gain) == (was["verdict"], was["gain"])
