@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.loopback import LoopbackCluster
-from bottune.experiments.spec.subjects import Choices, load_subject
+from bottune.experiments.tasks import load_spec
 from bottune.optimize import Matches, Results, Task
 from bottune.optimize.runs.records import Identity
 from bottune.optimize.search.leg import Search
@@ -64,7 +64,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=2000, help="of the runs that are compared")
     parser.add_argument("--tasks", type=int, default=1000)
     arguments = parser.parse_args()
-    subject = load_subject("halite", Choices())
+    subject = load_spec("halite")
     task = subject.make_task(subject.space)
     short = subject.settings(None, {}, {"games": arguments.games, "verdict_games": 0})
     alone = Timed(1)

@@ -12,7 +12,7 @@ from benchmarks.halite_engine import Official, bot_command, play_official
 from bottune.agents.halite.game import GAME
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Ints
-from bottune.core.game import Exhibition, Player
+from bottune.core.game import GameSetup, Player
 
 SETUPS = ((32, 2), (32, 4), (64, 2), (64, 4))  # size and players
 
@@ -62,7 +62,7 @@ def report_speed(agent: Agent, seeds: Ints) -> None:
 def transfers(agent: Agent, official: Official, size: int, players: int, seed: int) -> bool:
     options = {"players": players, "size": size}
     player = Player(agent, agent.tuned(options))
-    ours = GAME.exhibit(Exhibition(options, player, player, seed))
+    ours = GAME.play_one(GameSetup(options, player, player, seed))
     same = ours.scores == official.scores and ours.details["ranks"] == official.ranks
     if not same or official.terminated:
         print(f"  DIFFERENT at {size}x{size}, seed {seed}: {ours.scores} against {official}")

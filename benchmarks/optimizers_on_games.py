@@ -12,7 +12,8 @@ import numpy as np
 
 from bottune.experiments.present.wording import number
 from bottune.experiments.spec.players import assignments
-from bottune.experiments.spec.subjects import Choices, load_subject
+from bottune.experiments.spec.task_spec import Flags
+from bottune.experiments.tasks import load_spec
 from bottune.optimize import tune
 from bottune.optimize.search.schedule import fixed_rivals, fixtures
 from bottune.optimize.search.seeds import Purpose
@@ -39,10 +40,10 @@ def parse() -> argparse.Namespace:
 def main() -> None:
     args = parse()
     options = assignments("--set", args.set)
-    subject = load_subject(args.game, Choices(args.agent, options=options))
+    subject = load_spec(args.game, Flags(args.agent, options=options))
     task = subject.make_task(subject.search_space(None, {}, ()))
     against = [*task.opponents, *args.judge]
-    judge = load_subject(args.game, Choices(args.agent, against, options=options)).measuring_task()
+    judge = load_spec(args.game, Flags(args.agent, against, options=options)).measuring_task()
     games = args.games or subject.config.optimizer.games
     matches = fixtures(judge, fixed_rivals(judge, False), args.judge_games, Purpose.EVALUATION, 77)
     start = judge.space.pack({})

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from bottune.experiments.spec.subjects import Choices, load_subject
+from bottune.experiments.tasks import load_spec
 from bottune.optimize import Task, tune
 from bottune.optimize.search.schedule import fixtures
 from bottune.optimize.search.seeds import Purpose
@@ -31,7 +31,7 @@ def make_task(folder: Path, table: str) -> Task:
     (path := folder / "my.toml").write_text(
         "\n".join(["[task]", table, "[parameters]", *parameters])
     )
-    subject = load_subject(str(path), Choices())
+    subject = load_spec(str(path))
     return subject.make_task(subject.space)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bottune.experiments.spec.subjects import Choices, load_subject
+from bottune.experiments.tasks import load_spec
 from bottune.optimize.runs.records import Generation
 from bottune.optimize.study import Session, Watcher
 from bottune.optimize.workers.threads import Threads
@@ -35,7 +35,7 @@ def main() -> None:
     parser.add_argument("--times", type=float, default=1, help="the preset's budget, times this")
     parser.add_argument("--workers", type=int, default=2)
     args = parser.parse_args()
-    subject = load_subject(args.game, Choices())
+    subject = load_spec(args.game)
     task = subject.make_task(subject.search_space(None, {}, ()))
     settings = subject.settings(args.optimizer, {}, {"verdict_games": 0})
     settings = replace(settings, games=round(settings.games * args.times))

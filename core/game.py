@@ -1,4 +1,4 @@
-"""What a built-in game gives the rest of bottune. See docs/adding-a-game.md."""
+"""What a game gives the rest of bottune. See docs/adding-a-game.md."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
@@ -10,7 +10,9 @@ import numpy as np
 
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Ints
-from bottune.core.errors import InputError
+from bottune.core.errors import InputError, pick
+from bottune.core.host import Host
+from bottune.core.pages import Page, Playback
 from bottune.core.space import Params, Space
 from bottune.core.task import Results
 from bottune.core.weights import WeightFile
@@ -41,7 +43,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class Exhibition:
+class GameSetup:
     """One game to look at: `home` in seat 0 and `away`, where there are rivals, in the rest."""
 
     options: Params
@@ -49,18 +51,19 @@ class Exhibition:
     away: Player | None
     seed: int
     replay: Path | None = None  # where to save a recording that `verify` accepts
-    watch: Path | None = None  # where to write a playback page
+    watch: bool = False  # whether a playback is wanted
     interactive: bool = False  # the user takes seat 0, and `home` gives the hints
     hints: bool = False
 
 
 @dataclass(frozen=True)
 class Played:
-    """How an exhibition went."""
+    """How a single game went."""
 
     scores: list[Any]  # by seat
     story: str  # a readable turn-by-turn view
     details: dict[str, Any] = field(default_factory=dict)  # further keys for --json
+    playback: Playback | None = None
 
 
 class Game(ABC):
@@ -68,7 +71,7 @@ class Game(ABC):
 
     name: str
     rules_version: int  # raised when a seed plays out differently
-    unit: str  # of the score, such as "halite banked"
+    unit: str  # of the score, such as "points"
     margin_unit: str = ""  # of the margin, if `play` gives one
     lower_is_better: bool = False
     options: Space = Space()  # those that matter most to weights come first
@@ -76,6 +79,14 @@ class Game(ABC):
     dealers: Mapping[str, Agent] = {}  # if set, the only rivals; the first is the default
     solitaire: bool = False  # no rivals at all
     extras: frozenset[str] = frozenset()  # of "replay", "watch" and "interactive"
+    presets: Path | None = None  # a folder with AGENT.toml for `bottune tune NAME`
+
+    def variant(self, options: Params) -> "Game":
+        """The game under these options, if they change its agents, rivals, units or presets.
+
+        A variant has the same name and options.
+        """
+        return self
 
     def check(self, options: Params) -> None:  # noqa: B027
         """Raise `InputError` for options that cannot go together."""
@@ -99,16 +110,16 @@ class Game(ABC):
         """Play game i with `home` in `seats[i]` and `away` in the rest; give home's results."""
 
     @abstractmethod
-    def exhibit(self, exhibition: Exhibition) -> Played:
+    def play_one(self, exhibition: GameSetup) -> Played:
         """Play one game, exactly as `play` would."""
 
     def verify(self, path: Path) -> str:
         """Replay a recording and say what matched. Raises `Mismatch` at the first difference."""
         raise InputError(f"{self.name} has no recorded games to verify; try `bottune play`")
 
-    def serve(self, agent: Agent, weights: WeightFile) -> None:
+    def run_bot(self, agent: Agent, weights: WeightFile) -> None:
         """Play over the official engine's protocol, on stdin and stdout."""
-        raise InputError(f"{self.name} has no official bot protocol; use halite or hackman")
+        raise InputError(f"{self.name} has no official bot protocol; try `bottune play`")
 
     def bot_module(self, agent: Agent) -> str:
         """The module whose `main(weights: WeightFile)` serves `agent` on numpy and numba alone."""
@@ -117,3 +128,32 @@ class Game(ABC):
     def draw(self, figure: "Figure", options: Params, start: Player, tuned: Player) -> str | None:
         """Draw what tuning changed, for the report, and return a caption; None draws nothing."""
         return None
+
+    def pages(self, host: Host) -> Mapping[str, Page]:
+        """The game's own pages in `bottune serve`, by their name in the address."""
+        return {}
+
+    def preset(self, agent: Agent) -> Path | None:
+        """The config for tuning `agent`: its own, or else the default agent's."""
+        names = (agent.name, next(iter(self.agents))) if self.presets else ()
+        paths = (Path(self.presets or "", f"{name}.toml") for name in names)
+        return next((path for path in paths if path.is_file()), None)
+
+    def configured(self, *layers: Mapping[str, object]) -> tuple["Game", Params]:
+        """The variant for these options, and the options complete and checked. Later layers win."""
+        kind = f"{self.name} option"
+        given = {pick(kind, key, self.options): v for layer in layers for key, v in layer.items()}
+        options = self.options.check(given, "option")
+        game = self.variant(options)
+        game.check(options)
+        return game, options
+
+    def find_agent(self, name: str | None = None) -> Agent:
+        return self.agents[pick("agent", name or next(iter(self.agents)), self.agents)]
+
+    def find_rival(self, name: str | None, home: Agent) -> Agent:
+        """By default the first dealer, or else the same agent."""
+        if self.solitaire:
+            raise InputError(f"{self.name} has no opponents; leave out --against and its weights")
+        roster = self.dealers or self.agents
+        return roster[pick("opponent", name or next(iter(self.dealers), home.name), roster)]

@@ -9,10 +9,10 @@ import numpy as np
 
 from bottune.agents.battleship.chart import CHART, PADDED, blank, enter
 from bottune.agents.battleship.lines import KINDS, SHORTEST
-from bottune.agents.battleship.wounded import NO_ROOM, WOUNDED, weigh
+from bottune.agents.battleship.wounded import NO_ROOM, WOUNDED, fill_chances
 from bottune.core.arrays import Floats, Record
 from bottune.core.jit.chance import below
-from bottune.core.jit.intrinsics import overlay, wide
+from bottune.core.jit.intrinsics import as_int64, overlay
 from bottune.core.jit.kernel import kernel
 from bottune.core.parameters import Real
 from bottune.core.space import Space
@@ -138,12 +138,12 @@ def _most_appealing(view: Record, params: Record, notes: Record, to_chance: np.f
     chart, smallest = notes.chart, 0
     while not chart.afloat[smallest]:
         smallest += 1
-    lattice = _shortest_lattice(chart, wide(smallest))
+    lattice = _shortest_lattice(chart, as_int64(smallest))
     seek_bonus = np.float32(1 + (params.wide_lattice if smallest else params.lattice))
     hunt_bonus = np.float32(1 + params.hunt_lattice)
     shares = _shares(params, chart, params.blend if to_chance else 1.0)
     # Appeal and cell share one integer, so the search is a plain maximum. Salt breaks the ties.
-    salt, best = below(view.rng, wide(1 << CELL_BITS)), np.int32(0)
+    salt, best = below(view.rng, as_int64(1 << CELL_BITS)), np.int32(0)
     for cell in range(PADDED):
         seek = _seeking(chart, shares, cell) * notes.promise[cell]
         hunt = notes.wounded.chance[cell] * to_chance
@@ -151,7 +151,7 @@ def _most_appealing(view: Record, params: Record, notes: Record, to_chance: np.f
         appeal = seek * seek_bonus + hunt * hunt_bonus if on_lattice else seek + hunt
         level = np.int32((appeal if appeal < HIGHEST else HIGHEST) * STEPS) + 1
         best = max(best, np.int32((level << CELL_BITS | cell ^ salt) * notes.unshot[cell]))
-    return wide(best) & (1 << CELL_BITS) - 1 ^ salt
+    return as_int64(best) & (1 << CELL_BITS) - 1 ^ salt
 
 
 @kernel
@@ -163,5 +163,5 @@ def density(view: Record, weights: Floats) -> int:
         enter(notes.chart, view.cell, view.answer)
         notes.unshot[view.cell] = 0
         _explore(params, notes, view.cell)
-    to_chance = np.float32(weigh(notes.wounded, notes.chart, params.touching))
+    to_chance = np.float32(fill_chances(notes.wounded, notes.chart, params.touching))
     return _most_appealing(view, params, notes, to_chance)

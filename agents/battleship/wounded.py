@@ -96,7 +96,7 @@ def _back_groups(wounded: Record, chart: Record) -> None:
 
 
 @kernel
-def weigh(wounded: Record, chart: Record, touching: float) -> float:
+def fill_chances(wounded: Record, chart: Record, touching: float) -> float:
     """Fill `wounded.chance`, and return the factor that turns it into chances."""
     for cell in range(PADDED):
         wounded.chance[cell] = 0

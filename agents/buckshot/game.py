@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bottune.agents.buckshot import exhibit, policies, recording
+from bottune.agents.buckshot import one_game, policies, recording
+from bottune.agents.buckshot.figures import draw_items
 from bottune.core.agent import Agent
 from bottune.core.arrays import Ints
-from bottune.core.game import Exhibition, Game, Played, Player, Side
-from bottune.core.jit.kernel import pinned
+from bottune.core.game import Game, GameSetup, Played, Player, Side
+from bottune.core.jit.kernel import compiled_for
 from bottune.core.parameters import Integer
 from bottune.core.space import Params, Space
 from bottune.core.task import Results
 from bottune.games.buckshot.match import PLAY_GAMES, RULES_VERSION, new_games, play_games
-from bottune.games.buckshot.terms import DEALERS, ITEMS
+from bottune.games.buckshot.terms import DEALERS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,6 +33,7 @@ class Buckshot(Game):
     agents = policies.PLAYERS
     dealers = policies.DEALERS
     extras = frozenset({"replay", "interactive"})
+    presets = Path(__file__).parent / "presets"
 
     def seats(self, options: Params) -> int:
         return 1
@@ -44,7 +46,7 @@ class Buckshot(Game):
     ) -> Results:
         assert away is not None
         states = new_games(seeds, options["stages"], DEALERS.index(away.agent.name))
-        pinned(play_games, PLAY_GAMES)(
+        compiled_for(play_games, PLAY_GAMES)(
             states,
             home.agent.policy,
             np.ascontiguousarray(home.weights),
@@ -58,35 +60,14 @@ class Buckshot(Game):
         won = states["won"].astype(np.float64)
         return Results(scores=won, wins=(won == options["stages"]).astype(np.float64))
 
-    def exhibit(self, exhibition: Exhibition) -> Played:
-        return exhibit.exhibit(exhibition)
+    def play_one(self, setup: GameSetup) -> Played:
+        return one_game.play_one(setup)
 
     def verify(self, path: Path) -> str:
         return recording.verify(path)
 
     def draw(self, figure: "Figure", options: Params, start: Player, tuned: Player) -> str | None:
-        if tuned.agent is not policies.SEARCH:
-            return None
-        names = sorted((*ITEMS, "free_slot"), key=lambda name: tuned.params[name])
-        rows = np.arange(len(names))
-        axes = figure.subplots()
-        for player, label, shift, colour in (
-            (tuned, "tuned", 0.2, "C0"),
-            (start, "start", -0.2, "0.7"),
-        ):
-            values = [player.params[name] for name in names]
-            bars = axes.barh(rows + shift, values, height=0.4, label=label, color=colour)
-            axes.bar_label(bars, fmt="%.2f", padding=3, fontsize="x-small")
-        axes.set_yticks(rows, [name.replace("_", " ") for name in names])
-        axes.axvline(0, color="0.3", linewidth=0.8)
-        axes.set_xlabel("utility, in lives")
-        axes.margins(x=0.1)
-        axes.legend(loc="lower right")
-        return (
-            "What the search gives for holding each item. A won stage scores"
-            f" {tuned.params['win']:.1f} (at the start, {start.params['win']:.1f}) and a lost one"
-            f" {-tuned.params['loss']:.1f} ({-start.params['loss']:.1f})."
-        )
+        return draw_items(figure, start, tuned)
 
 
 GAME = Buckshot()

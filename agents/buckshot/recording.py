@@ -39,13 +39,13 @@ class Recording:
         self._loads.append({"dealer": DEALERS[load["dealer"]], "position": fields, "moves": []})
 
     def add_step(self, load: Record, step: Step) -> None:
-        self._loads[-1]["moves"].append(describe(load, step))
+        self._loads[-1]["moves"].append(step_as_json(load, step))
 
     def dumps(self) -> str:
         return "".join(json.dumps(load) + "\n" for load in self._loads)
 
 
-def describe(load: Record, step: Step) -> dict[str, Any]:
+def step_as_json(load: Record, step: Step) -> dict[str, Any]:
     side = turn(step.position)
     return {
         "side": SIDES[side],
@@ -64,7 +64,7 @@ def _replay_move(load: Record, position: int, move: Any, place: str) -> int:
     steps = (
         s for a in actions_in(legal_actions(load, position)) for s in steps_of(load, position, a)
     )
-    candidates = [(step, describe(load, step)) for step in steps]
+    candidates = [(step, step_as_json(load, step)) for step in steps]
     for key in ("side", "action", "result", "lives"):
         allowed = dict.fromkeys(json.dumps(ours[key]) for _, ours in candidates)
         candidates = [(step, ours) for step, ours in candidates if ours[key] == move.get(key)]

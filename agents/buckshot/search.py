@@ -9,7 +9,7 @@ import numpy as np
 from bottune.agents.buckshot.ordering import is_unluckier, most_promising
 from bottune.agents.buckshot.score import SCORER, prepare_scorer, score, score_range
 from bottune.agents.buckshot.script import scripted_options, share
-from bottune.agents.buckshot.transpositions import NO_ACTION, Table, fetch_ahead, recall, remember
+from bottune.agents.buckshot.transpositions import NO_ACTION, Table, fetch_ahead, probe, store
 from bottune.core.arrays import Floats, Record
 from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.options import dealer_options, player_options
@@ -85,7 +85,7 @@ def known(searcher: Record, table: Table, position: int, depth: int) -> tuple[fl
     if not searcher.parts & TRANSPOSITIONS or depth == 1:  # quicker searched than looked up
         return low, high, NO_ACTION
     depth = min(depth, most_actions_left(position))
-    above, below, hint = recall(table, searcher.stamp, position, depth)
+    above, below, hint = probe(table, searcher.stamp, position, depth)
     return max(low, above), min(high, below), hint
 
 
@@ -213,7 +213,7 @@ def search(
     best = min(max(best, low), high)
     if searcher.parts & TRANSPOSITIONS and depth > 1 and not searcher.stop:
         low, high = best if best > alpha else low, best if best < beta else high
-        remember(table, searcher.stamp, position, depth, low, high, chosen)
+        store(table, searcher.stamp, position, depth, low, high, chosen)
     return best
 
 

@@ -68,7 +68,7 @@ def fetch_ahead(table: Table, position: int) -> None:
 
 
 @kernel(_nrt=False)
-def recall(table: Table, stamp: int, position: int, depth: int) -> tuple[float, float, int]:
+def probe(table: Table, stamp: int, position: int, depth: int) -> tuple[float, float, int]:
     """Bounds on the value at exactly this depth, and the best action found at any depth."""
     first = pair_of(table, position)
     for index in range(first, first + 2):
@@ -92,7 +92,7 @@ def keeping_value(entry: Record, stamp: int, position: int) -> int:
 
 
 @kernel(_nrt=False)
-def remember(
+def store(
     table: Table, stamp: int, position: int, depth: int, low: float, high: float, action: int
 ) -> None:
     first = pair_of(table, position)

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bottune.agents.gunslinger.figures import draw_weights
 from bottune.agents.gunslinger.pool import style_in
 from bottune.agents.gunslinger.roster import AGENTS
 from bottune.core.agent import Agent
 from bottune.core.arrays import Ints
 from bottune.core.files import write_file
-from bottune.core.game import Exhibition, Game, Played, Player, Side
+from bottune.core.game import Game, GameSetup, Played, Player, Side
 from bottune.core.parameters import Integer
 from bottune.core.space import Params, Space
 from bottune.core.task import Results
@@ -39,6 +40,7 @@ class Gunslinger(Game):
     )
     agents = AGENTS
     extras = frozenset({"replay"})
+    presets = Path(__file__).parent / "presets"
 
     def check(self, options: Params) -> None:
         rules.check_setting(options["players"], options["friends"], options["enemies"])
@@ -56,16 +58,16 @@ class Gunslinger(Game):
         ours, best_rival = outcomes["scores"][:, 0], outcomes["scores"][:, 1:].max(axis=1)
         return Results(ours.astype(float), wins=(np.sign(ours - best_rival) + 1) / 2)
 
-    def exhibit(self, exhibition: Exhibition) -> Played:
-        home, away = exhibition.home, exhibition.away or exhibition.home
-        setting = match.Setting(**exhibition.options)
-        log = match.record(setting, team(home.side(1)), team(away.side(1)), exhibition.seed)
+    def play_one(self, setup: GameSetup) -> Played:
+        home, away = setup.home, setup.away or setup.home
+        setting = match.Setting(**setup.options)
+        log = match.record(setting, team(home.side(1)), team(away.side(1)), setup.seed)
         labels = [home.agent.name] + [
             style_in(seat) if away.agent.name == "pool" else away.agent.name
             for seat in range(1, log[0]["players"])
         ]
-        if exhibition.replay:
-            write_file(exhibition.replay, recording.dumps(log, labels))
+        if setup.replay:
+            write_file(setup.replay, recording.dumps(log, labels))
         return Played(recording.scores(log[-1]), tell_story(log, labels))
 
     def verify(self, path: Path) -> str:
@@ -73,26 +75,7 @@ class Gunslinger(Game):
         return f"{games} game{'s' * (games != 1)} and {rounds} rounds match"
 
     def draw(self, figure: "Figure", options: Params, start: Player, tuned: Player) -> str | None:
-        names = list(tuned.params)
-        if not names:
-            return None
-        axes = figure.subplots()
-        rows = np.arange(len(names))
-        for offset, label, player, colour in (
-            (-0.2, "start", start, "0.7"),
-            (0.2, "tuned", tuned, "C0"),
-        ):
-            values = [player.params[name] for name in names]
-            axes.barh(rows + offset, values, height=0.4, label=label, color=colour)
-        axes.axvline(0, color="0.3", linewidth=0.8)
-        axes.set_yticks(rows, names)
-        axes.set_ylim(len(names) - 0.5, -0.5)
-        axes.set_xlabel("weight")
-        axes.legend()
-        return (
-            "Feature weights. A positive one is a reason to shoot a player. The highest sum is"
-            " shot if it beats threshold, plus patience until the first provocation."
-        )
+        return draw_weights(figure, start, tuned)
 
 
 GAME = Gunslinger()

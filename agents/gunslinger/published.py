@@ -6,7 +6,7 @@ Its "no relationship" and "estimated enemy count" features were always zero, so 
 import numpy as np
 
 from bottune.core.arrays import Floats, Record
-from bottune.core.jit.intrinsics import count, overlay, wide
+from bottune.core.jit.intrinsics import as_int64, count, overlay
 from bottune.core.jit.kernel import kernel
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, has
 
@@ -47,7 +47,7 @@ def _observe(view: Record, notes: Record) -> None:
         # Meant for the death of the friend in question, but done for anyone's.
         suspect.friends_foe -= deaths * count(suspect.friends_shot_at)
     for player in range(view.players):
-        suspect, target = notes.of[player], wide(view.shots[player])
+        suspect, target = notes.of[player], as_int64(view.shots[player])
         if target == HOLD_FIRE:
             suspect.retaliation = 0
             continue

@@ -8,7 +8,7 @@ import numpy as np
 
 from bottune.agents.gunslinger.simple import non_friends
 from bottune.core.arrays import Floats, Record
-from bottune.core.jit.intrinsics import count, lowest, overlay, wide
+from bottune.core.jit.intrinsics import as_int64, count, lowest, overlay
 from bottune.core.jit.kernel import kernel
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, anyone, has
 
@@ -27,7 +27,7 @@ NOTES = np.dtype(
 def _remember(view: Record) -> Record:
     notes = overlay(view.notes, NOTES)
     for player in range(view.players):
-        target = wide(view.shots[player])
+        target = as_int64(view.shots[player])
         if view.round == 0:
             notes.victims[player] = notes.attackers[player] = notes.streak[player] = 0
         elif target != HOLD_FIRE:
@@ -42,7 +42,7 @@ def _remember(view: Record) -> Record:
 @kernel
 def _aim(view: Record, player: int) -> int:
     """Whom a player shot at last round, as a set."""
-    return (1 << wide(view.shots[player])) if has(view.fired, player) else 0
+    return (1 << as_int64(view.shots[player])) if has(view.fired, player) else 0
 
 
 @kernel

@@ -7,7 +7,7 @@ The first eight features are those of Moody and Cruz's player, and start at its 
 import numpy as np
 
 from bottune.core.arrays import Floats, Record
-from bottune.core.jit.intrinsics import count, lowest, overlay, wide
+from bottune.core.jit.intrinsics import as_int64, count, lowest, overlay
 from bottune.core.jit.kernel import kernel
 from bottune.core.parameters import Real
 from bottune.core.space import Space
@@ -78,7 +78,7 @@ def _observe(view: Record, notes: Record) -> int:
     while shooters:
         player = lowest(shooters)
         shooters &= shooters - 1
-        target = wide(view.shots[player])
+        target = as_int64(view.shots[player])
         shooter, victim = notes.of[player], notes.of[target]
         under_fire |= has(view.alive, player) << target
         victim.bullets += 1
@@ -89,7 +89,7 @@ def _observe(view: Record, notes: Record) -> int:
             notes.of[victim.last_target].defenders |= 1 << player
     exposed = 0
     for player in range(view.players):
-        target = notes.of[player].last_target = wide(view.shots[player])
+        target = notes.of[player].last_target = as_int64(view.shots[player])
         if target != HOLD_FIRE:
             notes.of[player].victims |= 1 << target
             notes.of[target].attackers |= 1 << player

@@ -10,12 +10,12 @@ from bottune.agents.hackman.figures import draw_curves
 from bottune.agents.hackman.roster import AGENTS
 from bottune.core.agent import Agent
 from bottune.core.arrays import Ints
-from bottune.core.game import Exhibition, Game, Played, Player, Side
+from bottune.core.game import Game, GameSetup, Played, Player, Side
 from bottune.core.space import Params
 from bottune.core.task import Results
 from bottune.core.weights import WeightFile
-from bottune.experiments.present.playback.hackman import write_playback
 from bottune.games.hackman import match, recording
+from bottune.games.hackman.playback import playback
 from bottune.games.hackman.state import NOBODY
 from bottune.games.hackman.story import tell_story
 from bottune.games.hackman.verify import verify
@@ -42,6 +42,7 @@ class Hackman(Game):
     margin_unit = f"snippets of lead (capped at {SAFE_LEAD})"
     agents = AGENTS
     extras = frozenset({"replay", "watch"})
+    presets = Path(__file__).parent / "presets"
 
     def seats(self, options: Params) -> int:
         return 2
@@ -55,24 +56,24 @@ class Hackman(Game):
         ours, theirs = ((s.agent.policy, s.weights, s.rows) for s in (home, away or home))
         return results_of(match.play(ours, theirs, seeds, seats))
 
-    def exhibit(self, exhibition: Exhibition) -> Played:
-        players = (exhibition.home, exhibition.away or exhibition.home)
+    def play_one(self, setup: GameSetup) -> Played:
+        players = (setup.home, setup.away or setup.home)
         game = recording.record(
             [player.agent.name for player in players],
             [(player.agent.policy, player.agent.space.pack(player.params)) for player in players],
-            exhibition.seed,
+            setup.seed,
         )
-        if exhibition.replay:
-            recording.write_game(exhibition.replay, game)
-        if exhibition.watch:
-            write_playback(exhibition.watch, game)
+        if setup.replay:
+            recording.write_game(setup.replay, game)
         scores = [player["snippets"] for player in game["rounds"][-1]["state"]["players"]]
-        return Played(scores, tell_story(game), game["result"])
+        return Played(
+            scores, tell_story(game), game["result"], playback(game) if setup.watch else None
+        )
 
     def verify(self, path: Path) -> str:
         return verify(path)
 
-    def serve(self, agent: Agent, weights: WeightFile) -> None:
+    def run_bot(self, agent: Agent, weights: WeightFile) -> None:
         bot.serve(agent, weights)
 
     def bot_module(self, agent: Agent) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 
 from bottune.agents.halite.grid import can_move
 from bottune.core.arrays import Record
-from bottune.games.halite.view import CONVERT, MAX_CELLS, MAX_SHIPS, MOVES, STAY, lean
+from bottune.core.jit.kernel import no_alloc
+from bottune.games.halite.view import CONVERT, MAX_CELLS, MAX_SHIPS, MOVES, STAY
 
 NEVER = np.float32(-np.inf)  # the height of a move not to be tried
 FINAL = np.float32(np.inf)
@@ -24,7 +25,7 @@ BIDS = np.dtype(
 )
 
 
-@lean
+@no_alloc
 def best_move(bids: Record, ship: int) -> tuple[int, float]:
     """The ship's highest offer not yet tried; failing that, a final claim on its own square."""
     best, height = STAY, bids.height[ship, STAY]
@@ -35,7 +36,7 @@ def best_move(bids: Record, ship: int) -> tuple[int, float]:
     return best, (FINAL if height == NEVER else height)  # type: ignore[return-value]
 
 
-@lean
+@no_alloc
 def award_squares(bids: Record, view: Record, seat: int, orders: Record, pile_up: bool) -> bool:
     """Order a move for each ship not told to convert. Return whether the shipyard stays free.
 

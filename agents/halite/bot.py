@@ -13,7 +13,7 @@ from bottune.core.agent import Agent
 from bottune.core.arrays import Record
 from bottune.core.errors import InputError, pick
 from bottune.core.files import parse_json
-from bottune.core.jit.kernel import pinned
+from bottune.core.jit.kernel import compiled_for
 from bottune.core.weights import WeightFile
 from bottune.games.halite.view import (
     CONVERT,
@@ -146,7 +146,7 @@ def serve(agent: Agent, weights: WeightFile, source: TextIO, sink: TextIO) -> No
         options = {"players": int(view["players"]), "size": int(view["size"])}
         row, (memory,) = agent.space.pack(agent.read(weights, options)), new_memory(1)
         with _one_compile(agent):
-            think = pinned(agent.policy, POLICY)
+            think = compiled_for(agent.policy, POLICY)
             survey(view)
         print(f"bottune {agent.name}", file=sink, flush=True)
         while True:

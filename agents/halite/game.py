@@ -14,14 +14,14 @@ from bottune.agents.halite.roster import AGENTS
 from bottune.core.agent import Agent
 from bottune.core.arrays import Ints
 from bottune.core.errors import InputError
-from bottune.core.game import Exhibition, Game, Played, Player, Side
+from bottune.core.game import Game, GameSetup, Played, Player, Side
 from bottune.core.parameters import Choice
 from bottune.core.space import Params, Space
 from bottune.core.task import Results
 from bottune.core.weights import WeightFile
-from bottune.experiments.present.playback.halite import write_playback
 from bottune.games.halite.maps import SEED_LIMIT
 from bottune.games.halite.match import Match, play_games
+from bottune.games.halite.playback import playback
 from bottune.games.halite.replay import record, write_replay
 from bottune.games.halite.rules import RULES_VERSION
 from bottune.games.halite.story import tell
@@ -40,6 +40,7 @@ class Halite(Game):
     options = Space(players=Choice(2, PLAYER_COUNTS), size=Choice(32, SIZES))
     agents = AGENTS
     extras = frozenset({"replay", "watch"})
+    presets = Path(__file__).parent / "presets"
 
     def unused(self, options: Params, start: Player) -> list[str]:
         if start.agent.name != CNN.name:
@@ -64,25 +65,24 @@ class Halite(Game):
         wins = (outcomes["ranks"][games, seats] == 1).astype(np.float64)
         return Results(banks, wins, 100 * (banks - rivals) / outcomes["map_halite"])
 
-    def exhibit(self, exhibition: Exhibition) -> Played:
-        if not 0 <= exhibition.seed < SEED_LIMIT:
-            raise InputError(f"{exhibition.seed} is no map seed; use 0 to {SEED_LIMIT - 1}")
-        size, players = exhibition.options["size"], exhibition.options["players"]
-        seated = [exhibition.home] + [exhibition.away or exhibition.home] * (players - 1)
+    def play_one(self, setup: GameSetup) -> Played:
+        if not 0 <= setup.seed < SEED_LIMIT:
+            raise InputError(f"{setup.seed} is no map seed; use 0 to {SEED_LIMIT - 1}")
+        size, players = setup.options["size"], setup.options["players"]
+        seated = [setup.home] + [setup.away or setup.home] * (players - 1)
         seats = [(each.agent.policy, each.agent.space.pack(each.params)) for each in seated]
-        match = Match(size, players, exhibition.seed)
+        match = Match(size, players, setup.seed)
         replay = record(match, seats, [each.agent.name for each in seated])
-        if exhibition.replay:
-            write_replay(exhibition.replay, replay)
-        if exhibition.watch:
-            write_playback(exhibition.watch, replay)
+        if setup.replay:
+            write_replay(setup.replay, replay)
         ranks = match.standings["rank"].tolist()
-        return Played(match.standings["score"].tolist(), tell(replay), {"ranks": ranks})
+        shown = playback(replay) if setup.watch else None
+        return Played(match.standings["score"].tolist(), tell(replay), {"ranks": ranks}, shown)
 
     def verify(self, path: Path) -> str:
         return verify_file(path)
 
-    def serve(self, agent: Agent, weights: WeightFile) -> None:
+    def run_bot(self, agent: Agent, weights: WeightFile) -> None:
         bot.serve(agent, weights, sys.stdin, sys.stdout)
 
     def bot_module(self, agent: Agent) -> str:

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
-from bottune.core.jit.kernel import kernel
-from bottune.games.halite.view import MAX_CELLS, MOVES, distance, lean, move_cost
+from bottune.core.jit.kernel import kernel, no_alloc
+from bottune.games.halite.view import MAX_CELLS, MOVES, distance, move_cost
 
 Bytes = NDArray[np.uint8]
 
 
-@kernel(inline="always")  # a lean kernel cannot return a slice
+@kernel(inline="always")  # a `no_alloc` kernel cannot return a slice
 def claim(view: Record, memory: Bytes, count: int) -> Bytes:
     """The first `count` bytes of a seat's memory, wiped on the first turn."""
     claimed = memory[:count]
@@ -19,12 +19,12 @@ def claim(view: Record, memory: Bytes, count: int) -> Bytes:
     return claimed
 
 
-@lean
+@no_alloc
 def can_move(view: Record, fleet: Record, ship: int) -> bool:
     return fleet.cargo[ship] >= move_cost(view.halite[fleet.cell[ship]])
 
 
-@lean
+@no_alloc
 def distance_home(view: Record, fleet: Record, cell: int) -> int:
     """How far the fleet's nearest structure is."""
     nearest = MAX_CELLS
@@ -33,7 +33,7 @@ def distance_home(view: Record, fleet: Record, cell: int) -> int:
     return nearest
 
 
-@lean
+@no_alloc
 def mark_threats(view: Record, seat: int, threatened: Bytes) -> None:
     """Set 1 on each cell that an enemy ship can be on after this turn, and 0 elsewhere.
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from bottune.agents.halite.grid import Bytes
 from bottune.core.arrays import Record
-from bottune.games.halite.view import MAX_CELLS, MOVE_COST_RATIO, MOVES, Word, lean, move_cost
+from bottune.core.jit.kernel import no_alloc
+from bottune.games.halite.view import MAX_CELLS, MOVE_COST_RATIO, MOVES, Word, move_cost
 
 TURN = 4  # the cost of a step's time
 BUCKETS = 64  # no step costs as much as this
@@ -34,14 +35,14 @@ ROUTES = np.dtype(
 )
 
 
-@lean
+@no_alloc
 def want(routes: Record, cell: int) -> None:
     """Make the next search go on until it has reached `cell`."""
     routes.wanted_count += 1 - routes.wanted[cell]
     routes.wanted[cell] = 1
 
 
-@lean
+@no_alloc
 def begin_search(routes: Record, view: Record, seat: int) -> None:
     """Forget all ways, and queue the fleet's structures."""
     for cell in range(view.cells):
@@ -57,7 +58,7 @@ def begin_search(routes: Record, view: Record, seat: int) -> None:
         routes.wanted[home] = 0
 
 
-@lean
+@no_alloc
 def empty_bucket(routes: Record, view: Record, bucket: int) -> Word:
     """List in `found` the unreached neighbours of a bucket's cells, and return how many.
 
@@ -76,7 +77,7 @@ def empty_bucket(routes: Record, view: Record, bucket: int) -> Word:
     return count
 
 
-@lean
+@no_alloc
 def extend_search(
     routes: Record, view: Record, threatened: Bytes, per_burn: float, per_threat: float
 ) -> None:
@@ -103,7 +104,7 @@ def extend_search(
     routes.wanted_count, routes.so_far = 0, so_far
 
 
-@lean
+@no_alloc
 def search_home(
     routes: Record, view: Record, seat: int, threatened: Bytes, per_burn: float, per_threat: float
 ) -> None:
@@ -112,7 +113,7 @@ def search_home(
     extend_search(routes, view, threatened, per_burn, per_threat)
 
 
-@lean
+@no_alloc
 def trip_home(routes: Record, view: Record, cell: int) -> tuple[int, int]:
     """The turns and the halite that the way home takes, from a cell that the search reached."""
     turns = burned = 0

@@ -6,6 +6,7 @@ from bottune.agents.halite.bids import BIDS, NEVER, award_squares
 from bottune.agents.halite.grid import Bytes, claim, distance_home
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
+from bottune.core.jit.kernel import no_alloc
 from bottune.core.parameters import Integer, Real
 from bottune.core.space import Space, starting_from
 from bottune.games.halite.view import (
@@ -16,7 +17,6 @@ from bottune.games.halite.view import (
     STAY,
     Word,
     distance,
-    lean,
     policy,
     wrap,
 )
@@ -36,7 +36,7 @@ MEMORY_SIZE = MEMORY.itemsize
 MINING, RETURNING, LEAVING = 0.0, 1000.0, 2000.0  # whose bids come first
 
 
-@lean
+@no_alloc
 def choose_target(view: Record, seat: int, ship: int, params: Record) -> Word:
     """Prey in sight, else the ship's own cell if it is worth mining, else the best one in sight."""
     fleet = view.fleets[seat]

@@ -3,7 +3,8 @@
 import numpy as np
 
 from bottune.core.arrays import Record
-from bottune.games.halite.view import MAX_CELLS, MAX_SIZE, lean
+from bottune.core.jit.kernel import no_alloc
+from bottune.games.halite.view import MAX_CELLS, MAX_SIZE
 
 AREAS = np.dtype(
     [
@@ -14,7 +15,7 @@ AREAS = np.dtype(
 )
 
 
-@lean
+@no_alloc
 def tabulate(areas: Record, size: int) -> None:
     for y in range(size):
         amount, above, row = areas.amount[y * size :], areas.before[y], areas.before[y + 1]
@@ -24,7 +25,7 @@ def tabulate(areas: Record, size: int) -> None:
             row[x + 1] = above[x + 1] + running
 
 
-@lean
+@no_alloc
 def sum_before(areas: Record, size: int, x: int, y: int) -> int:
     """The table of the endlessly repeated map: whole laps plus a rest, with no special cases."""
     laps_x, laps_y = (x >= size) - (x < 0), (y >= size) - (y < 0)
@@ -34,7 +35,7 @@ def sum_before(areas: Record, size: int, x: int, y: int) -> int:
     return before[row, column] + laps_y * before[size, column] + laps_x * across
 
 
-@lean
+@no_alloc
 def sum_around(areas: Record, view: Record, cell: int, radius: int) -> int:
     """The total in the square of side `2 * radius + 1`, at most the map's, centred on `cell`."""
     left, right = view.x[cell] - radius, view.x[cell] + radius + 1

@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 from numba.core import caching
 
 from bottune.core import notices
+from bottune.core.jit.constants import constants_hash
 from bottune.core.jit.sources import fingerprint
 
 STALE_SECONDS = 30 * 24 * 3600
@@ -26,7 +27,7 @@ def _cache_root() -> Path:
 @cache
 def _cache_folder(module: str, source: Path) -> Path:
     # numba watches only a function's own file, so the folder's name covers what that imports.
-    folder = _cache_root() / module / fingerprint(source)
+    folder = _cache_root() / module / fingerprint(module, source)
     if not folder.exists():
         with contextlib.suppress(OSError):
             for old in folder.parent.iterdir():
@@ -57,6 +58,9 @@ class KernelCache(caching.FunctionCache):
     """A broken or unwritable cache costs a compile, never a run."""
 
     _impl_class = _Located
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        return *super()._index_key(sig, codegen), constants_hash(self._py_func)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from bottune.core.arrays import Record
 
 # Widens a small field, and keeps numba from compiling a callee once for each constant argument.
-wide: Callable[[Any], Any] = np.int64
+as_int64: Callable[[Any], Any] = np.int64
 
 
 def count(members: int) -> int:

@@ -33,7 +33,12 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     return dispatcher
 
 
-def pinned(function: Function, signature: Any) -> Function:
+# For kernels that allocate nothing and are no policy: they compile and run faster without
+# reference counts.
+no_alloc = kernel(_nrt=False, no_cfunc_wrapper=True)
+
+
+def compiled_for(function: Function, signature: Any) -> Function:
     """The kernel, compiled for this signature alone. Cheap after the first call.
 
     A match loop needs it: policies passed under an explicit `FunctionType` are cached,

@@ -1,45 +1,81 @@
-"""Which of our source files a module depends on, found without importing any."""
+"""Which source files a module depends on, found without importing any."""
 
 import ast
 import hashlib
+import sys
+from collections.abc import Iterator, Sequence
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PREFIX = "bottune."
-
-
-def source_of(module: str) -> Path | None:
-    """The file of one of our modules, or None for any other name."""
-    if not module.startswith(PREFIX):
-        return None
-    stem = ROOT.joinpath(*module.removeprefix(PREFIX).split("."))
-    return next((p for p in (stem.with_suffix(".py"), stem / "__init__.py") if p.is_file()), None)
+LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
 @cache
-def _imported_by(source: Path) -> tuple[Path, ...]:
+def _stem_of(package: str) -> Path | None:
+    """The folder of a top-level package, or the file of a top-level module less its suffix."""
+    if package == "bottune":
+        return ROOT
+    if package in sys.stdlib_module_names:
+        return None
+    loaded = sys.modules.get(package)
+    spec = getattr(loaded, "__spec__", None) if loaded else find_spec(package)
+    if spec and spec.submodule_search_locations:
+        return Path(next(iter(spec.submodule_search_locations)))
+    return Path(spec.origin).with_suffix("") if spec and spec.origin else None
+
+
+def source_of(module: str) -> Path | None:
+    """The file of a module outside the standard library, if it has one."""
+    package, *inner = module.split(".")
+    if (stem := _stem_of(package)) is None or module == "bottune":
+        return None
+    stem = stem.joinpath(*inner)
+    return next((p for p in (stem / "__init__.py", stem.with_suffix(".py")) if p.is_file()), None)
+
+
+def _imports(body: Sequence[ast.AST], is_package: bool) -> Iterator[ast.Import | ast.ImportFrom]:
+    """Those that run with the module. A package names its lazy exports under TYPE_CHECKING."""
+    for node in body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            yield node
+        elif isinstance(node, ast.Try | ast.ExceptHandler | ast.With) or (
+            isinstance(node, ast.If) and (is_package or ast.unparse(node.test) != "TYPE_CHECKING")
+        ):
+            yield from _imports(list(ast.iter_child_nodes(node)), is_package)
+
+
+@cache
+def _imported_by(module: str, source: Path) -> dict[str, Path]:
+    is_package = source.name == "__init__.py"
+    parts = module.split(".") + ["__init__"] * is_package
     names: list[str] = []
-    for node in ast.parse(source.read_bytes()).body:
+    for node in _imports(ast.parse(source.read_bytes()).body, is_package):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            names += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return tuple(path for path in map(source_of, names) if path)
+        elif base := ".".join(filter(None, [*parts[: -node.level], node.module])):
+            names += [base, *(f"{base}.{alias.name}" for alias in node.names)]
+    return {name: path for name in names if (path := source_of(name))}
 
 
-def dependencies(source: Path) -> list[Path]:
-    """`source` and every file of ours that it imports at its top level, at any depth."""
-    found = [source]
-    for path in found:
-        found += [each for each in dict.fromkeys(_imported_by(path)) if each not in found]
+def dependencies(module: str, source: Path) -> dict[str, Path]:
+    """The module and all that it imports at any depth, by name, apart from other libraries."""
+    ours = ("bottune", module.partition(".")[0])
+    found, waiting = {module: source}, [module]
+    for importer in waiting:
+        for name, path in _imported_by(importer, found[importer]).items():
+            is_library = name.partition(".")[0] not in ours and LIBRARY_FOLDERS & set(path.parts)
+            if name not in found and not is_library:
+                found[name] = path
+                waiting.append(name)
     return found
 
 
 @cache
-def fingerprint(source: Path) -> str:
-    """A hash that changes when `source` or any of its dependencies does."""
+def fingerprint(module: str, source: Path) -> str:
+    """A hash that changes when the module or any of its dependencies does."""
     digest = hashlib.sha256()
-    for path in dependencies(source):
+    for path in dependencies(module, source).values():
         digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:16]

@@ -57,7 +57,7 @@ def ablate(
     from bottune.experiments import ablation
     from bottune.experiments.cli.playground import evaluating
     from bottune.experiments.runs import open_run
-    from bottune.experiments.spec.subjects import reopen_task
+    from bottune.experiments.tasks import reopen_task
 
     state = open_run(run)
     ablation.check_ablatable(state)

@@ -5,15 +5,17 @@ from typing import Annotated
 
 import typer
 
+from bottune.core import registry
+from bottune.core.errors import InputError
 from bottune.experiments.cli import (
     analysing,
-    buckshot,
     inspecting,
     measuring,
     own_bots,
     playing,
     tuning,
 )
+from bottune.experiments.host import LocalHost
 
 PANELS: dict[str, dict[str, Callable[..., None]]] = {
     "Tune": {"tune": tuning.tune, "resume": tuning.resume},
@@ -31,15 +33,13 @@ PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "play": playing.play,
         "verify": playing.verify,
         "bot": playing.bot,
-        "solve": buckshot.solve,
-        "advise": buckshot.advise,
     },
 }
 
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "obj": LocalHost()},
 )
 
 
@@ -60,6 +60,28 @@ def _root(
     """Tune the numbers inside game bots, and learn honestly whether it helped."""
 
 
+def _broken(error: InputError) -> Callable[..., None]:
+    def command(arguments: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+        """This command cannot be loaded; run it to learn why."""
+        raise error
+
+    return command
+
+
+def _games_commands() -> dict[str, Callable[..., None]]:
+    """Those that installed games bring. None can replace one of ours, or break the others."""
+    taken = {name for commands in PANELS.values() for name in commands}
+    found = {}
+    for entry in registry.registered():
+        if entry.group == registry.COMMANDS and entry.name not in taken:
+            try:
+                found[entry.name] = registry.load(entry)
+            except InputError as error:
+                found[entry.name] = _broken(error)
+    return found
+
+
+PANELS["Play"] |= _games_commands()
 for panel, commands in PANELS.items():
     for name, command in commands.items():
         app.command(name, rich_help_panel=panel)(command)

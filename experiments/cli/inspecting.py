@@ -40,7 +40,7 @@ def runs(as_json: options.Json = False) -> None:
             plain(each[key] or "-") for key in ("run", "task", "optimizer", "status", "verdict")
         ]
         rows.append([*words, number(each["games"]), gain_text(each)])
-    print("\n".join(columns(rows, 5)) if listed else "No runs yet. Try: bottune tune halite")
+    print("\n".join(columns(rows, 5)) if listed else "No runs yet. Begin one with `bottune tune`.")
 
 
 def show(

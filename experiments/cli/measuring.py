@@ -30,12 +30,13 @@ def evaluate(
     from bottune.experiments.cli.playground import evaluating
     from bottune.experiments.present.wording import interval, number, percent
     from bottune.experiments.spec.players import assignments
-    from bottune.experiments.spec.subjects import Choices, load_subject
+    from bottune.experiments.spec.task_spec import Flags
+    from bottune.experiments.tasks import load_spec
     from bottune.optimize.search.schedule import fixed_rivals, fixtures, record
     from bottune.optimize.search.seeds import Purpose
 
-    choices = Choices(agent, against or (), against_weights, assignments("--set", sets), pool=False)
-    subject = load_subject(target, choices)
+    choices = Flags(agent, against or (), against_weights, assignments("--set", sets), pool=False)
+    subject = load_spec(target, choices)
     spec = weights or ("tuned" if subject.is_built_in else "start")
     params = subject.params(spec, assignments("--param", param))
     task = subject.measuring_task()
@@ -94,15 +95,16 @@ def compare(
     from bottune.experiments.cli.playground import evaluating
     from bottune.experiments.present.wording import with_interval
     from bottune.experiments.spec.players import assignments
-    from bottune.experiments.spec.subjects import Choices, load_subject
+    from bottune.experiments.spec.task_spec import Flags
+    from bottune.experiments.tasks import load_spec
     from bottune.optimize.measure import comparison as _compare
     from bottune.optimize.measure.sprt import BOUND, MODELS
 
     model = pick("Elo model", model, MODELS)
     if not elo > 0:
         raise InputError(f"--elo {elo} is not a number; give one")
-    choices = Choices(agent, against or (), against_weights, assignments("--set", sets), pool=False)
-    subject = load_subject(target, choices)
+    choices = Flags(agent, against or (), against_weights, assignments("--set", sets), pool=False)
+    subject = load_spec(target, choices)
     task = subject.measuring_task()
     if task.duels and not against and not against_weights:
         task.opponents = ()  # so that A and B meet each other

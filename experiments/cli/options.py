@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from bottune.experiments.games import NAMES
+from bottune.core.registry import game_names
 
-GAMES = ", ".join(NAMES)
+GAMES = ", ".join(game_names())
 SOURCES = "start, tuned (what we ship), a weight file or a run"
 
 GameName = Annotated[str, Argument(metavar="GAME", help=f"One of {GAMES}.", show_default=False)]

@@ -36,9 +36,9 @@ def check(
     from bottune.experiments.cli.playground import open_workers
     from bottune.experiments.external.checkup import describe, examine
     from bottune.experiments.external.task import OutsideTask
-    from bottune.experiments.spec.subjects import Choices, load_subject
+    from bottune.experiments.tasks import load_spec
 
-    subject = load_subject(target, Choices())
+    subject = load_spec(target)
     task = subject.make_task(subject.space)
     if not isinstance(task, OutsideTask):
         raise InputError(f"{target} is a built-in game, which needs no check; try `bottune eval`")

@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bottune.core.errors import InputError, Mismatch
+from bottune.core.registry import load_game
 from bottune.experiments.cli import options
-from bottune.experiments.games import load_game
 
 
 def play(
@@ -30,12 +30,14 @@ def play(
     workers: Annotated[int | None, Option(hidden=True)] = None,  # shared option; one game needs one
     as_json: options.Json = False,
 ) -> None:
-    """Play one game and show how it went. For Halite, --seed is the official map seed."""
-    from bottune.core.files import check_writable
-    from bottune.core.game import Exhibition, Player
+    """Play one game and show how it went."""
+    from bottune.core.files import check_writable, write_file
+    from bottune.core.game import GameSetup, Player
+    from bottune.experiments.present.playback import render
     from bottune.experiments.spec import players
+    from bottune.experiments.spec.weight_sources import read_params
 
-    game = load_game(name)
+    game, chosen = load_game(name).configured(players.assignments("--set", sets))
     for extra, wanted in {"replay": replay, "watch": watch, "interactive": interactive}.items():
         if wanted and extra not in game.extras:
             raise InputError(f"{game.name} has no --{extra}; leave it out")
@@ -43,14 +45,15 @@ def play(
         raise InputError("hints are for when you play yourself; add --interactive")
     for path in filter(None, (replay, watch)):
         check_writable(path)
-    chosen = players.resolve_options(game, players.assignments("--set", sets))
-    ours = players.resolve_agent(game, agent)
-    params = players.resolve_weights(game, ours, chosen, weights or "tuned")
+    ours = game.find_agent(agent)
+    params = read_params(weights or "tuned", game.name, ours, chosen)
     home = Player(ours, players.changed(ours.space, params, players.assignments("--param", param)))
     away = players.resolve_rival(game, ours, chosen, against, against_weights)
-    exhibition = Exhibition(chosen, home, away, seed, replay, watch, interactive, hints)
+    setup = GameSetup(chosen, home, away, seed, replay, bool(watch), interactive, hints)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a dialogue is not JSON
-        played = game.exhibit(exhibition)
+        played = game.play_one(setup)
+    if watch and played.playback:
+        write_file(watch, render(played.playback))
     if as_json:
         return options.print_json({"scores": played.scores, "seed": seed, **played.details})
     print(played.story)
@@ -75,14 +78,13 @@ def verify(
 
 
 def bot(
-    name: Annotated[str, Argument(metavar="halite|hackman", help="The game.")],
+    name: Annotated[str, Argument(metavar="GAME", help="A game with an official protocol.")],
     agent: options.AgentName = None,
     weights: options.Weights = "tuned",
 ) -> None:
     """Play in the official engine, over its protocol on stdin and stdout."""
-    from bottune.experiments.spec.players import resolve_agent
     from bottune.experiments.spec.weight_sources import load_checked
 
     game = load_game(name)
-    ours = resolve_agent(game, agent)
-    game.serve(ours, load_checked(weights or "tuned", game.name, ours))
+    ours = game.find_agent(agent)
+    game.run_bot(ours, load_checked(weights or "tuned", game.name, ours))

@@ -1,6 +1,5 @@
 """`tune` and `resume`."""
 
-import re
 import shlex
 import sys
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from bottune.core.errors import InputError
+from bottune.core.durations import parse_duration
 from bottune.experiments.cli import options
 from bottune.experiments.cli.inspecting import show
 
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
     from bottune.optimize import Task
     from bottune.optimize.settings import Settings
     from bottune.optimize.study import Session
-
-UNITS = {"h": 3600, "m": 60, "s": 1, "d": 86400}
 
 Games = Annotated[int | None, Option(metavar="N", help="The run's total of tuning games.")]
 Time = Annotated[
@@ -66,12 +63,13 @@ def tune(
     """Tune a built-in game's agent, or your own bot, in a new run."""
     from bottune.experiments import runs
     from bottune.experiments.spec.players import assignments
-    from bottune.experiments.spec.subjects import Choices, load_subject
+    from bottune.experiments.spec.task_spec import Flags
+    from bottune.experiments.tasks import load_spec
     from bottune.optimize.study import check_vacant
 
     seconds = parse_duration(time)
-    choices = Choices(agent, against or (), against_weights, assignments("--set", sets))
-    subject = load_subject(target, choices)
+    choices = Flags(agent, against or (), against_weights, assignments("--set", sets))
+    subject = load_spec(target, choices)
     space = subject.search_space(begin_from, assignments("--param", param), freeze or ())
     task = subject.make_task(space)
     asked: dict[str, Any] = {"games": games, "seed": seed, "verdict_games": verdict_games}
@@ -125,7 +123,7 @@ def resume(
         raise busy(folder)
     settings = state.settings if games is None else replace(state.settings, games=games)
     if state.status != "finished" or settings != state.settings:
-        from bottune.experiments.spec.subjects import reopen_task
+        from bottune.experiments.tasks import reopen_task
 
         def reopen(session: "Session") -> None:
             session.resume(folder, anyway, "add --anyway")
@@ -171,19 +169,6 @@ def _play(
         if (folder / FILE).exists():
             print(f"\nPaused. Carry on with: bottune resume {quoted(folder)}", file=sys.stderr)
         raise
-
-
-def parse_duration(text: str | None) -> float | None:
-    """Seconds in the likes of 90s, 10m and 1h30m. A bare number is seconds."""
-    if text is None:
-        return None
-    units = r"days?|d|hours?|h|minutes?|mins?|m|seconds?|secs?|s"
-    part = rf"(\d+(?:\.\d+)?)\s*({units}|$)\s*"
-    spoken = text.strip().lower()
-    if not re.fullmatch(f"(?:{part})+", spoken):
-        raise InputError(f"--time {text!r} is no duration; write it as 90s, 10m or 1h30m")
-    found = re.findall(part, spoken)
-    return sum(float(amount) * UNITS[unit[:1] or "s"] for amount, unit in found)
 
 
 def _command(target: str, flags: dict[str, Any]) -> str:

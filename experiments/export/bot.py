@@ -6,13 +6,12 @@ from pathlib import Path
 
 from bottune.core.errors import InputError
 from bottune.core.files import check_writable, write_file
-from bottune.core.jit.sources import ROOT, dependencies, source_of
+from bottune.core.jit.sources import dependencies, source_of
 from bottune.core.notices import log
+from bottune.core.registry import is_game, load_game
 from bottune.core.weights import WeightFile, WeightSet
 from bottune.experiments.export.request import Request
-from bottune.experiments.games import NAMES, load_game
 from bottune.experiments.present.wording import assigned, plain
-from bottune.experiments.spec.players import resolve_agent
 from bottune.experiments.spec.weight_sources import load_weights
 from bottune.optimize.runs.run import WEIGHTS
 from bottune.optimize.settings import library_version
@@ -46,12 +45,12 @@ if __name__ == "__main__":
 
 def write_bot(request: Request) -> None:
     weights, folder = request.weights, request.output
-    if weights.task.lower() not in NAMES:
+    if not is_game(weights.task):
         raise InputError(
-            f"only halite and hackman have a bot to export, not {weights.task!r}; use --format json"
+            f"{weights.task!r} is no installed game, so it has no bot to export; use --format json"
         )
     game = load_game(weights.task)
-    agent = resolve_agent(game, weights.agent)
+    agent = game.find_agent(weights.agent)
     module = game.bot_module(agent)
     if folder is None:
         raise InputError("a bot is a folder of files; name one with -o DIR")
@@ -78,12 +77,14 @@ def _sources(module: str) -> dict[str, str]:
     """The module, all that it imports, and the packages around them, by path in the bot."""
     entry = source_of(module)
     assert entry is not None
-    modules = [path.relative_to(ROOT) for path in dependencies(entry)]
-    packages = [folder / "__init__.py" for path in modules for folder in path.parents[:-1]]
+    modules = dependencies(module, entry)
+    packages = {name.rsplit(".", n)[0] for name in modules for n in range(1, name.count(".") + 1)}
     # A package of its own, so that an installed bottune cannot stand in for it.
     files = {"bottune/__init__.py": ""}
-    for path in sorted({*modules, *packages}):
-        files[f"bottune/{path.as_posix()}"] = (ROOT / path).read_text(encoding="utf-8")
+    for name in sorted({*modules, *packages}):
+        if path := source_of(name):
+            ending = "/__init__.py" if path.name == "__init__.py" else ".py"
+            files[name.replace(".", "/") + ending] = path.read_text(encoding="utf-8")
     return files
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from bottune.core.errors import InputError
 from bottune.core.files import write_file
 from bottune.core.notices import log
+from bottune.core.registry import is_game, load_game
 from bottune.core.weights import WeightFile, read_weight_file
 from bottune.experiments.export import FORMATS
-from bottune.experiments.games import NAMES, load_game
 from bottune.experiments.runs import check_outside_runs, find_folder, is_run, open_run
 from bottune.optimize.runs.run import State
 from bottune.optimize.runs.store import FILE
@@ -34,12 +34,11 @@ class Request:
 def _read_source(source: str | None, agent: str | None) -> tuple[WeightFile, State | None]:
     """The weights of a run, of a weight file, or those shipped for a game."""
     # The official engine's binary is called `halite` too, so only a run outranks a game's name.
-    if source and source.strip().lower() in NAMES and not is_run(find_folder(source)):
-        from bottune.experiments.spec.players import resolve_agent
+    if source and is_game(source) and not is_run(find_folder(source)):
         from bottune.experiments.spec.weight_sources import load_weights
 
         game = load_game(source)
-        return load_weights("tuned", game.name, resolve_agent(game, agent)), None
+        return load_weights("tuned", game.name, game.find_agent(agent)), None
     if agent is not None:
         raise InputError("--agent picks a game's shipped weights; name a game, or leave it out")
     if source is not None and os.path.isfile(source) and Path(source).name != FILE:

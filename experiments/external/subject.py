@@ -26,20 +26,20 @@ from bottune.experiments.spec.config import (
     read_config,
     validate,
 )
-from bottune.experiments.spec.subjects import Choices, Subject
+from bottune.experiments.spec.task_spec import Flags, TaskSpec
 from bottune.experiments.spec.weight_sources import read_params
 from bottune.optimize.runs.records import Identity
 
 
-def outside_subject(config: Config, path: Path, choices: Choices) -> Subject:
-    if choices.agent or choices.options:
+def outside_spec(config: Config, path: Path, flags: Flags) -> TaskSpec:
+    if flags.agent or flags.options:
         raise InputError(f"--agent and --set are for built-in games; edit {path} instead")
     setup, space = _read(config, path)
     agent = Agent("custom", None, space)
-    asked = bool(choices.against or choices.against_weights)
+    asked = bool(flags.against or flags.against_weights)
     if asked:
-        names = dict.fromkeys(pick("opponent", n, setup.table.opponents) for n in choices.against)
-        specs = [choices.against_weights] if choices.against_weights else []
+        names = dict.fromkeys(pick("opponent", n, setup.table.opponents) for n in flags.against)
+        specs = [flags.against_weights] if flags.against_weights else []
         selves = {f"weights {spec}": read_params(spec, setup.name, agent, {}) for spec in specs}
         setup = replace(setup, against=list(names), old_selves=selves)
         alone = config.optimizer.model_copy(update={"duels": False})
@@ -51,7 +51,7 @@ def outside_subject(config: Config, path: Path, choices: Choices) -> Subject:
         "parameters": setup.declared,
         "optimizer": config.optimizer.model_dump(mode="json"),
     }
-    return Subject(
+    return TaskSpec(
         config.model_copy(update={"optimizer": alone}) if asked else config,
         agent,
         space,

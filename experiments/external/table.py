@@ -10,11 +10,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from bottune.core.errors import InputError, pick
+from bottune.core.registry import is_game
 from bottune.core.space import Params
 from bottune.experiments.external.results import FORMATS, Format
 from bottune.experiments.external.runners import RUNNERS, Runner
 from bottune.experiments.external.templates import shell_line, spell
-from bottune.experiments.games import NAMES
 from bottune.experiments.spec.config import Table, fault
 
 MOST_PLAYERS = 4
@@ -86,7 +86,7 @@ class Setup:
     def name(self) -> str:
         """The config's name, kept apart from those of the built-in games."""
         stem = self.config.stem
-        return f"my-{stem}" if stem.strip().lower() in NAMES else stem
+        return f"my-{stem}" if is_game(stem) else stem
 
     def fault(self, key: str, cause: object) -> InputError:
         return fault(self.config, ("task", key), cause)

@@ -1,4 +1,4 @@
-"""A built-in game, an agent and its rivals as a `Task`."""
+"""A game, an agent and its rivals as a `Task`."""
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -10,10 +10,9 @@ from bottune.core.agent import Agent
 from bottune.core.arrays import Ints
 from bottune.core.errors import pick
 from bottune.core.game import Game, Player, Side
+from bottune.core.registry import load_game
 from bottune.core.space import Params, Space
 from bottune.core.task import join
-from bottune.experiments.games import load_game
-from bottune.experiments.spec.players import resolve_agent, resolve_options, rival_agent
 from bottune.optimize import Matches, Results, Task
 from bottune.optimize.settings import library_version
 
@@ -38,7 +37,11 @@ class GameTask(Task):
     def source(self) -> dict[str, Any]:
         """JSON for `rebuild`. It holds the rivals' values, since shipped ones may change."""
         rivals = {
-            label: {"agent": rival.agent.name, "params": rival.params}
+            label: {
+                "agent": rival.agent.name,
+                "version": rival.agent.version,
+                "params": rival.params,
+            }
             for label, rival in self.rivals.items()
         }
         return {
@@ -74,8 +77,11 @@ class GameTask(Task):
         places = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
         results = join([self._play_one_rival(matches[place]) for place in places])
         back = np.argsort(np.concatenate(places))
-        wins, margins = (c if c is None else c[back] for c in (results.wins, results.margins))
-        return Results(results.scores[back], wins, margins)
+        wins, margins, forfeits, rival_forfeits = (
+            column if column is None else column[back]
+            for column in (results.wins, results.margins, results.forfeits, results.rival_forfeits)
+        )
+        return Results(results.scores[back], wins, margins, {}, forfeits, rival_forfeits)
 
     def _play_one_rival(self, matches: Matches) -> Results:
         weights = np.require(matches.weights, np.float64, ["C", "W"])
@@ -104,10 +110,10 @@ def _own(column: Ints) -> Ints:
 
 def rebuild(source: Mapping[str, Any], space: Space) -> GameTask:
     """The task that `source` describes, over a stored space."""
-    game = load_game(source["game"])
-    agent = resolve_agent(game, source["agent"])
+    game, options = load_game(source["game"]).configured(source["options"])
+    agent = game.find_agent(source["agent"])
     rivals = {}
     for label, stored in source["rivals"].items():
-        rival = rival_agent(game, stored["agent"], agent)
+        rival = game.find_rival(stored["agent"], agent).at(stored.get("version", 1))
         rivals[label] = Player(rival, rival.space.check(stored["params"]))
-    return GameTask(game, agent, resolve_options(game, source["options"]), rivals, space)
+    return GameTask(game, agent, options, rivals, space)

@@ -9,9 +9,9 @@ from typing import Any
 from bottune.core.agent import Agent
 from bottune.core.errors import InputError
 from bottune.core.notices import log
+from bottune.core.registry import is_game
 from bottune.core.space import Params, Space
 from bottune.core.weights import WeightFile, WeightSet, read_weight_file
-from bottune.experiments.games import NAMES
 from bottune.experiments.runs import HOME, open_run
 
 
@@ -20,17 +20,17 @@ def load_weights(spec: str, task: str, agent: Agent) -> WeightFile:
     word = spec.strip().lower()
     if word == "tuned" and agent.shipped and agent.shipped.exists():
         return read_weight_file(agent.shipped)
-    if word == "start" or (word == "tuned" and task in NAMES):
+    if word == "start" or (word == "tuned" and is_game(task)):
         return WeightFile(task, agent.name, agent.version, [WeightSet({}, agent.space.start)])
     if os.path.isdir(spec) or (not os.path.exists(spec) and os.path.isdir(HOME / spec)):
         weights = open_run(spec).weight_file
     elif os.path.exists(spec):
         weights = read_weight_file(Path(spec))
     else:
-        words = "start, tuned" if task in NAMES else "start"
+        words = "start, tuned" if is_game(task) else "start"
         raise InputError(f"there are no weights at {spec!r}; give {words}, a weight file or a run")
     # Users' own tasks get renamed, so those are told apart by their parameters instead.
-    if weights.task.lower() != task.lower() and (task in NAMES or weights.task.lower() in NAMES):
+    if weights.task.lower() != task.lower() and (is_game(task) or is_game(weights.task)):
         raise InputError(f"{spec} holds weights for {weights.task}, not {task}; give other weights")
     return weights
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints, Record
 from bottune.core.jit.chance import RNG, seek
-from bottune.core.jit.intrinsics import wide
-from bottune.core.jit.kernel import kernel, pinned
+from bottune.core.jit.intrinsics import as_int64
+from bottune.core.jit.kernel import compiled_for, kernel
 from bottune.games.battleship.rules import FLEET, MAX_SHOTS, MISS, PLACEMENTS, draw_fleet, fire
 
 FLEET_LUCK, POLICY_LUCK = range(2)  # streams
@@ -44,12 +44,12 @@ def _play(
     fleet, view = fleets[0], views[0]
     for game in range(len(seeds)):
         row = weights[rows[game]]
-        seek(view.rng, seeds[game], wide(FLEET_LUCK), wide(0))
+        seek(view.rng, seeds[game], as_int64(FLEET_LUCK), as_int64(0))
         draw_fleet(fleet, placement, view.rng)
         view.shots, view.cell, view.answer = 0, 0, MISS
         while fleet.afloat and view.shots < MAX_SHOTS:
             shot = view.shots
-            seek(view.rng, seeds[game], wide(POLICY_LUCK), shot)
+            seek(view.rng, seeds[game], as_int64(POLICY_LUCK), shot)
             view.cell = policy(view, row)
             view.answer = fire(fleet, view.cell)
             view.shots = shot + 1
@@ -86,6 +86,6 @@ def _run(
     fleets, views, shots = np.zeros(1, FLEET), np.zeros(1, VIEW), np.zeros(len(seeds), np.int64)
     weights = np.array(weights, "f8", order="C")
     rows, seeds = np.array(rows, "i8"), np.array(seeds, "i8")
-    loop = pinned(_play, _SIGNATURE)
+    loop = compiled_for(_play, _SIGNATURE)
     loop(policy, weights, rows, seeds, PLACEMENTS.index(placement), fleets, views, shots, log)
     return shots, fleets[0]

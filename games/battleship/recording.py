@@ -14,7 +14,7 @@ from bottune.core.arrays import Record
 from bottune.core.errors import InputError, Mismatch
 from bottune.games.battleship import rules
 from bottune.games.battleship.rules import LENGTHS, NAMES, SIDE
-from bottune.games.json_lines import field, replay_all
+from bottune.games.recordings import field, replay_all
 
 ROWS = "ABCDEFGHIJ"
 CELL_NAMES = [f"{row}{column}" for row in ROWS for column in range(1, SIDE + 1)]

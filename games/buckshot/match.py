@@ -203,7 +203,7 @@ def act(state: Record, action: int) -> int:
 
 
 @kernel
-def whim(state: Record) -> Record:
+def policy_rng(state: Record) -> Record:
     """The generator for the next choice of the side to move."""
     return luck(state, WHIMS + turn(state.position), shells(state.position) << 8 | state.moves)
 
@@ -226,7 +226,7 @@ def play_games(
         while deal(state):
             while not is_over(state.position):
                 side = turn(state.position)
-                view, rng, memory = view_of(state.position, side), whim(state), memories[side]
+                view, rng, memory = view_of(state.position, side), policy_rng(state), memories[side]
                 if side == PLAYER:
                     weights = player_weights[player_rows[game]]
                     act(state, player(state.load, view, depth, weights, rng, memory))

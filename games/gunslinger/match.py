@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints, Record
 from bottune.core.jit.chance import RNG, below, seek
-from bottune.core.jit.intrinsics import lowest, wide
-from bottune.core.jit.kernel import kernel, pinned
+from bottune.core.jit.intrinsics import as_int64, lowest
+from bottune.core.jit.kernel import compiled_for, kernel
 from bottune.games.gunslinger import rules
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, MAX_ROUNDS, MIN_PLAYERS, STATE
 from bottune.games.gunslinger.view import NUMBERING, POLICY, VIEW, draw_numbering, introduce, tell
@@ -58,9 +58,9 @@ def _near(table: Record, middle: int, least: int) -> int:
 @kernel
 def _draw_setting(table: Record) -> tuple[int, int, int]:
     while True:
-        players = _near(table, table.players, wide(MIN_PLAYERS))
-        friends = _near(table, table.friends, wide(0))
-        enemies = _near(table, table.enemies, wide(0))
+        players = _near(table, table.players, as_int64(MIN_PLAYERS))
+        friends = _near(table, table.friends, as_int64(0))
+        enemies = _near(table, table.enemies, as_int64(0))
         if friends + enemies < players and players * friends % 2 == 0:
             return players, friends, enemies
 
@@ -68,17 +68,17 @@ def _draw_setting(table: Record) -> tuple[int, int, int]:
 @kernel
 def _deal(table: Record, seats: Record, seed: int) -> None:
     state = table.state
-    seek(table.rng, seed, wide(SETTING), wide(0))
+    seek(table.rng, seed, as_int64(SETTING), as_int64(0))
     players, friends, enemies = _draw_setting(table)
     rules.begin(state, players)
-    seek(table.rng, seed, wide(RELATIONS), wide(0))
+    seek(table.rng, seed, as_int64(RELATIONS), as_int64(0))
     rules.draw_friends(state, friends, table.rng)
     rules.draw_enemies(state, enemies, table.rng)
-    seek(table.rng, seed, wide(NAMES), wide(0))
+    seek(table.rng, seed, as_int64(NAMES), as_int64(0))
     for seat in range(players):
         draw_numbering(seats[seat].numbering, players, table.rng)
         introduce(seats[seat].sight, seats[seat].numbering, state, seat)
-        seek(seats[seat].sight.rng, seed, wide(POLICY_LUCK), seat)
+        seek(seats[seat].sight.rng, seed, as_int64(POLICY_LUCK), seat)
 
 
 @kernel
@@ -109,7 +109,7 @@ def _play(
                 tell(view, numbering, state)
                 name = away(view, theirs) if seat else home(view, ours)
                 known = 0 <= name < state.players
-                state.aimed[seat] = wide(numbering.seat_of[name]) if known else HOLD_FIRE
+                state.aimed[seat] = as_int64(numbering.seat_of[name]) if known else HOLD_FIRE
             rules.resolve(state)
             if len(log):
                 log[state.round - 1] = state
@@ -150,6 +150,6 @@ def _run(
         tables[name] = value
     outcomes = np.zeros(len(seeds), OUTCOME)
     seats = np.zeros(MAX_PLAYERS, SEAT)
-    loop = pinned(_play, _SIGNATURE)
+    loop = compiled_for(_play, _SIGNATURE)
     loop(*_typed(home), *_typed(away), np.array(seeds, "i8"), tables, seats, outcomes, log)
     return outcomes

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bottune.core.arrays import Record
 from bottune.core.errors import InputError, Mismatch
 from bottune.games.gunslinger import rules
-from bottune.games.json_lines import field, replay_all
+from bottune.games.recordings import field, replay_all
 
 LARGEST_NUMBER = 2**63 - 1
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bottune.core.arrays import Record
 from bottune.core.jit.chance import RNG, below
-from bottune.core.jit.intrinsics import lowest, wide
+from bottune.core.jit.intrinsics import as_int64, lowest
 from bottune.core.jit.kernel import kernel
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS
 
@@ -57,7 +57,7 @@ def draw_numbering(numbering: Record, players: int, rng: Record) -> None:
 def renamed(numbering: Record, seats: int) -> int:
     names = 0
     while seats:
-        names |= 1 << wide(numbering.name_of[lowest(seats)])
+        names |= 1 << as_int64(numbering.name_of[lowest(seats)])
         seats &= seats - 1
     return names
 
@@ -87,5 +87,5 @@ def tell(view: Record, numbering: Record, state: Record) -> None:
         seats &= seats - 1
         shooter = numbering.name_of[seat]
         view.shots[shooter] = numbering.name_of[np.uint8(state.shots[seat])]
-        names |= 1 << wide(shooter)
+        names |= 1 << as_int64(shooter)
     view.fired = names

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints, Record
 from bottune.core.jit.chance import seek
-from bottune.core.jit.kernel import kernel, pinned
+from bottune.core.jit.kernel import compiled_for, kernel
 from bottune.games.hackman.rules import POLICY_STREAM, is_over, start, step, winner
 from bottune.games.hackman.state import MEMORY, STATE, VIEW
 
@@ -99,7 +99,7 @@ def play(
     arguments += [np.array(seeds, np.int64), np.array(seats, np.int64)]
     outcomes = np.zeros(len(seeds), OUTCOME)
     arguments += [np.zeros(2, STATE), np.zeros(3, MEMORY), outcomes]
-    pinned(_loop, _LOOP)(*arguments)
+    compiled_for(_loop, _LOOP)(*arguments)
     return outcomes
 
 

@@ -2,15 +2,12 @@
 
 import gzip
 import json
-import zlib
-from collections.abc import Iterator, Sequence
-from io import BytesIO
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from bottune.core.arrays import Floats, Record
-from bottune.core.errors import InputError
-from bottune.core.files import MEGABYTE, decode, parse_json, read_bytes, write_file
+from bottune.core.files import write_file
 from bottune.games.hackman import rules
 from bottune.games.hackman.match import Policy, blank, moves_of
 from bottune.games.hackman.maze import MOVES, NOWHERE, XY
@@ -30,8 +27,6 @@ from bottune.games.hackman.state import (
 
 Json: TypeAlias = dict[str, Any]
 
-LIMIT = 64 * MEGABYTE
-GZIP_MAGIC = b"\x1f\x8b"
 HOW = {FORCED: "forced", CHASING: "chase", WANDERING: "random"}
 PLACED = {SCATTERED: "scattered", SPAWNED: "new_snippets", ARMOURY: "new_weapons"}
 
@@ -118,26 +113,3 @@ def record(names: Sequence[str], players: Sequence[tuple[Policy, Floats]], seed:
 def write_game(path: Path, game: Json) -> None:
     line = (json.dumps(game, separators=(",", ":")) + "\n").encode()
     write_file(path, gzip.compress(line, mtime=0) if path.suffix.lower() == ".gz" else line)
-
-
-def _unzip(data: bytes, path: Path) -> bytes:
-    try:
-        data = gzip.GzipFile(fileobj=BytesIO(data)).read(LIMIT + 1)
-    except (OSError, EOFError, zlib.error):
-        raise InputError(f"{path} is a damaged gzip file; use a whole copy") from None
-    if len(data) > LIMIT:
-        raise InputError(f"{path} unpacks to over the limit of {LIMIT // MEGABYTE} MB; split it")
-    return data
-
-
-def read_games(path: Path) -> Iterator[tuple[int, Any]]:
-    """Each game in a file, plain or gzipped, with its line. A lone game may span many lines."""
-    data = read_bytes(path, LIMIT)
-    text = decode(_unzip(data, path) if data.startswith(GZIP_MAGIC) else data, path)
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if not lines:
-        raise InputError(f"{path} holds no games; record one with `bottune play hackman --replay`")
-    if lines[0][1].strip() == "{":
-        lines = [(1, text)]
-    for number, line in lines:
-        yield number, parse_json(line, path, number)

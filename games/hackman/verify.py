@@ -14,9 +14,9 @@ from bottune.games.hackman.recording import (
     describe_luck,
     describe_result,
     describe_state,
-    read_games,
 )
 from bottune.games.hackman.state import CAPACITY, NOBODY, SPAWNED, STATE
+from bottune.games.recordings import replay_all
 
 SHOWN = 80  # characters of a value in a message
 
@@ -101,18 +101,16 @@ def _fold_keys(value: Any) -> Any:
     return [_fold_keys(each) for each in value] if isinstance(value, list) else value
 
 
+def _replay_any(game: Any) -> int:
+    mend = "use a Hack-man recording, as `bottune play hackman --replay` writes"
+    try:
+        return replay(_fold_keys(game))
+    except KeyError as key:
+        raise InputError(f"{key} is missing; {mend}") from None
+    except (TypeError, ValueError, AttributeError, OverflowError, RecursionError):
+        raise InputError(f"a value has the wrong form; {mend}") from None
+
+
 def verify(path: Path) -> str:
-    games = rounds = 0
-    for line, game in read_games(path):
-        where = f"{path}, line {line}"
-        mend = "use a Hack-man recording, as `bottune play hackman --replay` writes"
-        try:
-            rounds += replay(_fold_keys(game))
-        except Mismatch as mismatch:
-            raise Mismatch(f"{where}, {mismatch}") from None
-        except KeyError as key:
-            raise InputError(f"{where}: {key} is missing; {mend}") from None
-        except (TypeError, ValueError, AttributeError, OverflowError, RecursionError):
-            raise InputError(f"{where}: a value has the wrong form; {mend}") from None
-        games += 1
+    games, rounds = replay_all(path, _replay_any)
     return f"{games:,} game{'s' * (games != 1)} and {rounds:,} rounds match"

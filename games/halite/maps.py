@@ -3,8 +3,9 @@
 import numpy as np
 
 from bottune.core.arrays import Record
+from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.twister import next_word, seed_twister
-from bottune.games.halite.view import MAX_SIZE, SIZES, lean
+from bottune.games.halite.view import MAX_SIZE, SIZES
 
 SEED_LIMIT = 1 << 32
 PERSISTENCE = 0.7
@@ -29,7 +30,7 @@ def shipyards(size: int, players: int) -> list[int]:
     return cells[:players]
 
 
-@lean
+@no_alloc
 def draw_noise(tile: Record, twister: Record, width: int, height: int) -> None:
     for y in range(height):
         for x in range(width):
@@ -39,7 +40,7 @@ def draw_noise(tile: Record, twister: Record, width: int, height: int) -> None:
             tile.relief[y, x] = 0.0
 
 
-@lean
+@no_alloc
 def add_layer(tile: Record, width: int, height: int, wavelength: int, weight: float) -> None:
     """Add the noise as seen at every `wavelength`-th row and column, interpolated between them."""
     noise = tile.noise
@@ -56,7 +57,7 @@ def add_layer(tile: Record, width: int, height: int, wavelength: int, weight: fl
             tile.relief[y, x] += weight * ((1 - down) * upper + down * lower)
 
 
-@lean
+@no_alloc
 def generate_map(view: Record, tile: Record, twister: Record, seed: int) -> None:
     """Fill `view.halite`, shipyard cells included."""
     size = view.size

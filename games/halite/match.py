@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints, Record
-from bottune.core.jit.kernel import pinned
+from bottune.core.jit.kernel import compiled_for, no_alloc
 from bottune.games.halite.maps import shipyards
 from bottune.games.halite.rules import STATE, TERMINATED, advance, begin
-from bottune.games.halite.view import MAX_PLAYERS, POLICY, aligned_zeros, lay_out, lean, new_memory
+from bottune.games.halite.view import MAX_PLAYERS, POLICY, aligned_zeros, lay_out, new_memory
 
 Policy = Callable[..., None]
 
@@ -39,7 +39,7 @@ def new_state(size: int, players: int) -> Record:
     return state
 
 
-@lean
+@no_alloc
 def _play_games(
     home: Policy,
     home_weights: Floats,
@@ -85,11 +85,11 @@ def play_games(
     sides = [
         part
         for policy, weights, rows in (home, away)
-        for part in (pinned(policy, POLICY), _dense(weights, "f8"), _dense(rows, "i8"))
+        for part in (compiled_for(policy, POLICY), _dense(weights, "f8"), _dense(rows, "i8"))
     ]
     outcomes = np.zeros(len(seeds), OUTCOME)
     games = _dense(seeds, "i8"), _dense(seats, "i8")
-    loop: Callable[..., None] = pinned(_play_games, _LOOP)
+    loop: Callable[..., None] = compiled_for(_play_games, _LOOP)
     loop(*sides, *games, new_state(size, players), new_memory(players), outcomes)
     return outcomes
 
@@ -119,7 +119,7 @@ class Match:
         """Fill in `orders` from each seat's policy and weights."""
         for seat, (policy, weights) in enumerate(seats):
             if self.standings[seat]["status"] != TERMINATED:
-                think = pinned(policy, POLICY)
+                think = compiled_for(policy, POLICY)
                 think(self.view, seat, weights, self._memory[seat], self.orders[seat])
 
     def advance(self) -> None:

@@ -1,4 +1,4 @@
-"""Recording a match in the layout of the official engine's `.hlt` files, and reading those."""
+"""Recording a match in the layout of the official engine's `.hlt` files."""
 
 import json
 from collections import defaultdict
@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bottune.core.errors import InputError
-from bottune.core.files import MEGABYTE, decode, parse_json, read_bytes, write_file
+from bottune.core.files import write_file
 from bottune.games.halite import maps, view
 from bottune.games.halite.match import Match
 from bottune.games.halite.rules import TERMINATED
@@ -18,8 +17,6 @@ Json = dict[str, Any]
 
 FILE_VERSION = 3
 ENGINE_VERSION = "1.2.2.finals"
-ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-LIMIT = 64 * MEGABYTE  # unpacked
 
 # The engine's constants that our rules and maps depend on.
 RULE_CONSTANTS = {
@@ -199,19 +196,3 @@ def write_replay(path: Path, replay: Json) -> None:
     import zstandard
 
     write_file(path, zstandard.compress(json.dumps(replay, separators=(",", ":")).encode()))
-
-
-def read_replay(path: Path) -> Any:
-    """The JSON in an `.hlt` file, compressed or not."""
-    import zstandard
-
-    data = read_bytes(path, LIMIT)
-    if not data.startswith(ZSTD_MAGIC):
-        return parse_json(decode(data, path), path)
-    try:
-        data = zstandard.ZstdDecompressor().stream_reader(data).read(LIMIT + 1)
-        if len(data) <= LIMIT:
-            return json.loads(data)
-    except (zstandard.ZstdError, ValueError, RecursionError):
-        raise InputError(f"{path} is cut off or damaged; use a whole copy") from None
-    raise InputError(f"{path} unpacks to over {LIMIT // MEGABYTE} MB; is it the right file?")

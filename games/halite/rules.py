@@ -7,6 +7,7 @@ player, ships convert, move, collide and deposit, new ships spawn, and those tha
 import numpy as np
 
 from bottune.core.arrays import Record
+from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.maps import TILE, generate_map
 from bottune.games.halite.twister import TWISTER, next_word, seed_twister
 from bottune.games.halite.view import (
@@ -27,7 +28,6 @@ from bottune.games.halite.view import (
     Word,
     conversion_cost,
     extraction,
-    lean,
     move_cost,
     survey,
 )
@@ -67,7 +67,7 @@ STATE = np.dtype(
 )
 
 
-@lean
+@no_alloc
 def begin(state: Record, seed: int) -> None:
     """Start the game of `seed`, on a state that is laid out and has its shipyards."""
     view = state.public
@@ -92,7 +92,7 @@ def begin(state: Record, seed: int) -> None:
     survey(view)
 
 
-@lean
+@no_alloc
 def is_legal(view: Record, fleet: Record, orders: Record) -> bool:
     spending = SHIP_COST if orders.spawn else 0
     for ship in range(fleet.ships):
@@ -104,13 +104,13 @@ def is_legal(view: Record, fleet: Record, orders: Record) -> bool:
     return spending <= fleet.bank
 
 
-@lean
+@no_alloc
 def earn(state: Record, player: Word, halite: Word) -> None:
     state.public.fleets[player].bank += halite
     state.standings[player].deposited += halite
 
 
-@lean
+@no_alloc
 def convert(state: Record, player: int) -> None:
     view = state.public
     fleet = view.fleets[player]
@@ -125,7 +125,7 @@ def convert(state: Record, player: int) -> None:
             fleet.structures += 1
 
 
-@lean
+@no_alloc
 def move(state: Record, player: int) -> None:
     """Move the ships that can pay. The orders of those that cannot become STAY."""
     view, moves = state.public, state.orders[player].move
@@ -140,7 +140,7 @@ def move(state: Record, player: int) -> None:
             state.crowd[fleet.cell[ship]] += 1
 
 
-@lean
+@no_alloc
 def wreck(state: Record, ship_id: Word, cell: Word, cargo: Word) -> None:
     view = state.public
     if view.structure_owner[cell] == NOBODY:
@@ -152,7 +152,7 @@ def wreck(state: Record, ship_id: Word, cell: Word, cargo: Word) -> None:
     state.wrecks += 1
 
 
-@lean
+@no_alloc
 def settle(state: Record, player: int) -> None:
     """Each ship collides, deposits or mines. A cell sees only one of these, so order is free."""
     view, moves = state.public, state.orders[player].move
@@ -181,7 +181,7 @@ def settle(state: Record, player: int) -> None:
     earn(state, player, deposited)
 
 
-@lean
+@no_alloc
 def spawn(state: Record, player: int) -> None:
     """Pay for a ship. If one stands on the shipyard, both are destroyed."""
     view = state.public
@@ -206,7 +206,7 @@ def spawn(state: Record, player: int) -> None:
     fleet.ships += 1
 
 
-@lean
+@no_alloc
 def take_stock(state: Record) -> None:
     """Note who is still alive, and whether the game is over."""
     view = state.public
@@ -228,7 +228,7 @@ def take_stock(state: Record) -> None:
     state.over |= view.turn == view.turns
 
 
-@lean
+@no_alloc
 def outranks(a: Record, b: Record) -> bool:
     if a.last_turn_alive != b.last_turn_alive:
         return a.last_turn_alive > b.last_turn_alive
@@ -238,7 +238,7 @@ def outranks(a: Record, b: Record) -> bool:
     return a.random_id > b.random_id
 
 
-@lean
+@no_alloc
 def rank(state: Record) -> None:
     """Close the game. Survivors count as alive for one turn more than was played."""
     view = state.public
@@ -254,7 +254,7 @@ def rank(state: Record) -> None:
             standing.rank += other != player and outranks(state.standings[other], standing)
 
 
-@lean
+@no_alloc
 def advance(state: Record) -> None:
     """Play one turn with `state.orders`, and use them up."""
     view = state.public

@@ -3,14 +3,14 @@
 import numpy as np
 
 from bottune.core.arrays import Record
-from bottune.games.halite.view import lean
+from bottune.core.jit.kernel import no_alloc
 
 WORDS = 624
 SHIFT = 397
 TWISTER = np.dtype([("words", "u4", WORDS), ("at", "i8")], align=True)
 
 
-@lean
+@no_alloc
 def seed_twister(twister: Record, seed: int) -> None:
     word = seed & 0xFFFFFFFF
     for at in range(WORDS):
@@ -19,7 +19,7 @@ def seed_twister(twister: Record, seed: int) -> None:
     twister.at = 0
 
 
-@lean
+@no_alloc
 def next_word(twister: Record) -> int:
     words, at = twister.words, twister.at
     twister.at = (at + 1) % WORDS

@@ -6,8 +6,9 @@ from typing import Any
 from bottune.core.errors import InputError, Mismatch
 from bottune.games.halite.maps import SEED_LIMIT
 from bottune.games.halite.match import Match
-from bottune.games.halite.replay import FILE_VERSION, RULE_CONSTANTS, Json, Recorder, read_replay
+from bottune.games.halite.replay import FILE_VERSION, RULE_CONSTANTS, Json, Recorder
 from bottune.games.halite.view import CONVERT, MAX_TURNS, MOVE_LETTERS, PLAYER_COUNTS, SIZES
+from bottune.games.recordings import read_json
 
 MOVE_OF = {letter: move for move, letter in enumerate(MOVE_LETTERS)}
 SHOWN = 80  # characters of a value in a message
@@ -15,7 +16,7 @@ SHOWN = 80  # characters of a value in a message
 
 def verify_file(path: Path) -> str:
     """Say what matched, or raise `Mismatch` at the first difference."""
-    replay = read_replay(path)
+    replay = read_json(path)
     try:
         return verify_replay(replay)
     except InputError as error:

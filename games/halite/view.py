@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
-from bottune.core.jit.kernel import kernel
+from bottune.core.jit.kernel import kernel, no_alloc
 
 # An integer in a kernel, where its width is chosen for speed and so may be any of numpy's.
 Word: TypeAlias = Any
@@ -91,9 +91,7 @@ POLICY = numba.void(
     numba.from_dtype(ORDERS),
 )
 
-# For kernels that allocate nothing: without reference counts they compile and run faster.
-lean = kernel(_nrt=False, no_cfunc_wrapper=True)
-policy = kernel(_nrt=False)  # the same, with the entry point that the match loop needs
+policy = kernel(_nrt=False)  # `no_alloc`, with the entry point that the match loop needs
 
 
 def aligned_zeros(count: int) -> NDArray[np.uint8]:
@@ -126,39 +124,39 @@ def lay_out(view: Record, size: int, players: int) -> None:
         view["reach"][:size, radius] = bits[near].sum(axis=1)
 
 
-@lean
+@no_alloc
 def wrap(coordinate: Word, size: int) -> int:
     """`coordinate % size` for one that is less than a lap off the map, without dividing."""
     coordinate += size if coordinate < 0 else 0
     return coordinate - (size if coordinate >= size else 0)
 
 
-@lean
+@no_alloc
 def distance(view: Record, a: Word, b: Word) -> int:
     dx = abs(np.int64(view.x[a]) - view.x[b])
     dy = abs(np.int64(view.y[a]) - view.y[b])
     return min(dx, view.size - dx) + min(dy, view.size - dy)
 
 
-@lean
+@no_alloc
 def move_cost(halite: int) -> Word:
     """What leaving a cell burns."""
     return np.int64(np.uint32(halite) // np.uint32(MOVE_COST_RATIO))
 
 
-@lean
+@no_alloc
 def extraction(halite: int) -> int:
     """What a turn of mining takes from a cell, given room."""
     return (halite + EXTRACT_RATIO - 1) // EXTRACT_RATIO
 
 
-@lean
+@no_alloc
 def conversion_cost(cargo: int, halite: int) -> int:
     """What a conversion counts as spending."""
     return max(0, DROPOFF_COST - cargo - halite)
 
 
-@lean
+@no_alloc
 def inspires(view: Record, player: int, cell: int) -> bool:
     """Whether a ship of `player` would be inspired on `cell` now."""
     rows = view.fleets[player].enemy_rows
@@ -170,7 +168,7 @@ def inspires(view: Record, player: int, cell: int) -> bool:
     return enemies >= INSPIRATION_SHIPS
 
 
-@lean
+@no_alloc
 def survey(view: Record) -> None:
     """Work out from the fleets where ships are and which are inspired."""
     ship_owner = view.ship_owner

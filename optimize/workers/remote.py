@@ -11,7 +11,8 @@ from functools import cache
 from typing import Any
 
 from bottune.core.errors import InputError, RunError
-from bottune.core.jit.sources import ROOT, dependencies, source_of
+from bottune.core.game import Game
+from bottune.core.jit.sources import dependencies, source_of
 from bottune.core.task import Matches, Results, Task, join
 from bottune.optimize.settings import library_version
 from bottune.optimize.workers.threads import play_batch
@@ -29,20 +30,21 @@ class Order:
 
 
 def code_of(task: Task) -> dict[str, str]:
-    """A hash of each of our files that the task, or an object that it holds, is made of."""
-    modules = {__name__, *(type(part).__module__ for part in (task, *vars(task).values()))}
-    files = {file for top in map(source_of, modules) if top for file in dependencies(top)}
-    return _hashes(sorted(file.relative_to(ROOT).as_posix() for file in files))
+    """A hash of each module of ours, or of a game's, that the task or its parts are made of."""
+    parts = [(type(part).__module__, part) for part in (task, *vars(task).values())]
+    tops = {top for top, part in parts if top.startswith("bottune.") or isinstance(part, Game)}
+    sources = {top: source for top in (__name__, *tops) if (source := source_of(top))}
+    return _hashes(sorted({name for each in sources.items() for name in dependencies(*each)}))
 
 
-def _hashes(files: Iterable[str]) -> dict[str, str]:
-    return {file: _hash(file) for file in files}
+def _hashes(modules: Iterable[str]) -> dict[str, str]:
+    return {module: _hash(module) for module in modules}
 
 
 @cache  # a worker keeps running the code that it first loaded
-def _hash(file: str) -> str:
-    path = ROOT / file
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:8] if path.is_file() else "missing"
+def _hash(module: str) -> str:
+    path = source_of(module)
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:8] if path else "missing"
 
 
 def versions_of(task: Task) -> dict[str, str]:

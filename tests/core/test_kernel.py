@@ -13,7 +13,7 @@ RULES = """
 import numba
 import numpy as np
 from bottune.core.jit.chance import RNG, below, seek
-from bottune.core.jit.kernel import kernel, pinned
+from bottune.core.jit.kernel import kernel, compiled_for
 from bottune.games.prize import PRIZE
 
 STATE = np.dtype([("rng", RNG), ("score", "i8")], align=True)
@@ -30,7 +30,7 @@ def loop(policy, weights, states):
     states[0].score = policy(states[0], weights) * PRIZE
 
 states = np.zeros(1, STATE)
-pinned(loop, LOOP)(bold, np.array([3.0]), states)
+compiled_for(loop, LOOP)(bold, np.array([3.0]), states)
 print(states[0]["score"], "cached" if loop.stats.cache_hits else "compiled")
 """
 

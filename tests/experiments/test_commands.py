@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bottune.experiments.cli.tuning import parse_duration
+from bottune.core.durations import parse_duration
 from bottune.optimize import InputError, load_run
 
 BOTTUNE = [sys.executable, "-m", "bottune.experiments"]

@@ -7,14 +7,15 @@ import numba
 import numpy as np
 import pytest
 
-from bottune.core.game import Exhibition, Player
-from bottune.experiments.games import NAMES, load_game
-from bottune.experiments.spec.players import resolve_agent, resolve_options, resolve_rival
-from bottune.experiments.spec.subjects import Choices, load_subject
+from bottune.core.game import GameSetup, Player
+from bottune.core.registry import game_names, load_game
+from bottune.experiments.spec.players import resolve_rival
+from bottune.experiments.spec.task_spec import Flags
 from bottune.experiments.spec.weight_sources import load_checked
+from bottune.experiments.tasks import load_spec
 from bottune.optimize import Matches
 
-pytestmark = pytest.mark.parametrize("name", NAMES)
+pytestmark = pytest.mark.parametrize("name", game_names())
 
 GAMES = 12
 
@@ -51,7 +52,7 @@ def fields(dtype):
 def test_no_policy_is_handed_hidden_state(name):
     module, record, secrets = HIDDEN[name]
     assert secrets <= fields(getattr(import_module(f"bottune.games.{name}.{module}"), record))
-    task = load_subject(name, Choices()).measuring_task()
+    task = load_spec(name).measuring_task()
     task.prepare()
     for agent in (task.agent, *(rival.agent for rival in task.rivals.values())):
         arguments = [each for signature in agent.policy.signatures for each in signature]
@@ -61,7 +62,7 @@ def test_no_policy_is_handed_hidden_state(name):
 
 
 def test_a_result_depends_on_its_own_match_alone(name):
-    task = load_subject(name, Choices()).measuring_task()
+    task = load_spec(name).measuring_task()
     matches = mixed_matches(task)
     together = columns(task.play(matches))
     assert np.isfinite(together).all()
@@ -73,29 +74,29 @@ def test_a_result_depends_on_its_own_match_alone(name):
     assert (columns(pickle.loads(pickle.dumps(task)).play(matches)) == together).all()
 
 
-def test_an_exhibition_is_the_game_that_tuning_plays_and_obeys_the_rules(name, tmp_path):
+def test_a_single_game_is_the_game_that_tuning_plays_and_obeys_the_rules(name, tmp_path):
     game = load_game(name)
-    options, agent = resolve_options(game), resolve_agent(game, None)
+    options, agent = game.configured()[1], game.find_agent()
     home = Player(agent, agent.tuned(options))
     away = resolve_rival(game, agent, options, None, None)
     replay = tmp_path / "replay" if "replay" in game.extras else None
     for seed in (1, 2):
-        played = game.exhibit(Exhibition(options, home, away, seed, replay))
+        played = game.play_one(GameSetup(options, home, away, seed, replay))
         sides = home.side(1), away and away.side(1)
         results = game.play(options, *sides, np.array([seed]), np.array([0]))
         assert played.scores[0] == results.scores[0]
-        assert played == game.exhibit(Exhibition(options, home, away, seed, replay))
+        assert played == game.play_one(GameSetup(options, home, away, seed, replay))
         if replay:
             assert game.verify(replay)  # it raises at an illegal move
 
 
 def test_every_agent_has_a_preset_that_loads_and_shipped_weights_that_say_their_origin(name):
     game = load_game(name)
-    assert resolve_agent(game, None).shipped.exists()
+    assert game.find_agent().shipped.exists()
     for agent in game.agents.values():
         if not agent.space:
             continue
-        subject = load_subject(name, Choices(agent.name))
+        subject = load_spec(name, Flags(agent.name))
         task = subject.make_task(subject.search_space(None, {}, ()))
         assert subject.settings(None, {}, {}).checked(task).games > 0
         if agent.shipped:

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from benchmarks.loopback import LoopbackCluster
-from bottune.experiments.games import load_game
+from bottune.core.registry import load_game
 from bottune.optimize import Matches
 from bottune.optimize.workers import cluster as _cluster
 from bottune.optimize.workers import remote as _remote

@@ -42,7 +42,7 @@ def bring(samples, stage, name):
 
 
 def holds(found, pinned):
-    """Whether `found` is `pinned`, apart from keys that were added since."""
+    """Whether `found` is `compiled_for`, apart from keys that were added since."""
     if isinstance(pinned, dict):
         return all(key in found and holds(found[key], pinned[key]) for key in pinned)
     if isinstance(pinned, list):

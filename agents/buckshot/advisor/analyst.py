@@ -6,15 +6,14 @@ from typing import Any
 from bottune.agents.buckshot.advisor.words import board, narrate, ranked
 from bottune.agents.buckshot.game import GAME
 from bottune.agents.buckshot.policies import SEARCH, model_for
-from bottune.agents.buckshot.recording import describe
+from bottune.agents.buckshot.recording import step_as_json
 from bottune.agents.buckshot.search import MINIMISING
 from bottune.agents.buckshot.solver import Solution, Solver, Step
 from bottune.core.arrays import Record
-from bottune.core.errors import InputError, pick
-from bottune.experiments.spec.players import resolve_weights
+from bottune.core.errors import pick
+from bottune.core.host import Host
 from bottune.games.buckshot.openings import Entry
 from bottune.games.buckshot.terms import DEALERS, MOST_ACTIONS, UNIFORM, action_name
-from bottune.optimize.workers.threads import MOST_WORKERS, cores
 
 MODELS = (*DEALERS, "minimising")
 DECIMALS = 9  # later ones depend on the order of summing, and so on the threads
@@ -27,19 +26,18 @@ def _rounded(value: float) -> float:
 class Analyst:
     def __init__(
         self,
+        host: Host,
         weights: str,
         against: str | None,
         depth: int | None,
         seconds: float | None,
         workers: int | None,
     ) -> None:
-        workers = cores() if workers is None else workers
-        if not 1 <= workers <= MOST_WORKERS:
-            raise InputError(f"workers {workers} is out of bounds; use 1 to {MOST_WORKERS}")
+        workers = host.workers(workers)
         self._depth = min(depth or MOST_ACTIONS, MOST_ACTIONS)
         self._seconds = math.inf if seconds is None else seconds
         options = {"depth": self._depth, "stages": 1}
-        row = SEARCH.space.pack(resolve_weights(GAME, SEARCH, options, weights))
+        row = SEARCH.space.pack(host.params(GAME, SEARCH, options, weights))
         if against is None:
             self._model = model_for(row, UNIFORM)
         else:
@@ -65,7 +63,7 @@ class Analyst:
             "action_values": {action_name(a): _rounded(v) for a, v in solution.values.items()},
             "depth": solution.depth,
             "complete": solution.complete,
-            "line": [describe(load, step) for step in line],
+            "line": [step_as_json(load, step) for step in line],
         }
 
     def as_text(self, entry: Entry) -> str:

@@ -28,6 +28,7 @@ from bottune.agents.halite.homeward import (
 from bottune.agents.halite.vicinity import AREAS
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
+from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import (
     EAST,
     HOLD,
@@ -39,7 +40,6 @@ from bottune.games.halite.view import (
     STAY,
     WEST,
     extraction,
-    lean,
     policy,
 )
 
@@ -64,7 +64,7 @@ MIND = np.dtype(
 MIND_BYTES = MIND.itemsize
 
 
-@lean
+@no_alloc
 def refresh_routes(mind: Record, view: Record, seat: int, params: Record) -> None:
     """Start a new search once the last has grown old or misses a new dropoff."""
     mark_threats(view, seat, mind.threatened)
@@ -74,7 +74,7 @@ def refresh_routes(mind: Record, view: Record, seat: int, params: Record) -> Non
         mind.search_expires, mind.structures_searched = view.turn + params.path_lifetime, structures
 
 
-@lean
+@no_alloc
 def assign_errands(mind: Record, view: Record, seat: int, params: Record) -> None:
     """Send home the ships that are loaded or out of time, and find their ways."""
     fleet, turns_left = view.fleets[seat], view.turns - view.turn + 1
@@ -102,7 +102,7 @@ def assign_errands(mind: Record, view: Record, seat: int, params: Record) -> Non
                 mind.errand[ship_id] = RETURN
 
 
-@lean
+@no_alloc
 def bid_to_mine(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
     heights, cell = mind.bids.height[ship], fleet.cell[ship]
     per_unit = 1.0 / (SCALE * mind.field.level)
@@ -112,7 +112,7 @@ def bid_to_mine(mind: Record, view: Record, fleet: Record, ship: int, params: Re
         heights[move] = mind.field.value[MARGIN + view.step[cell, move]] * per_unit
 
 
-@lean
+@no_alloc
 def bid_to_return(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
     cost, heights, cell = mind.routes.cost, mind.bids.height[ship], fleet.cell[ship]
     least = np.int64(cost[mind.routes.toward[cell]])
@@ -123,7 +123,7 @@ def bid_to_return(mind: Record, view: Record, fleet: Record, ship: int, params: 
     heights[STAY] += params.top_up * gain / mind.field.level
 
 
-@lean
+@no_alloc
 def bid_to_recall(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
     """Take a shortest way, over poor cells. Haste grows as the turns to spare run out."""
     cell = fleet.cell[ship]
@@ -136,7 +136,7 @@ def bid_to_recall(mind: Record, view: Record, fleet: Record, ship: int, params: 
         mind.bids.height[ship, move] = params.bid_returning + haste * (progress - burn)
 
 
-@lean
+@no_alloc
 def fear_enemies(mind: Record, view: Record, seat: int, ship: int, params: Record) -> None:
     """Never ram, except on our own structures, and shun the squares that an enemy can reach."""
     fleet, heights = view.fleets[seat], mind.bids.height[ship]
@@ -149,7 +149,7 @@ def fear_enemies(mind: Record, view: Record, seat: int, ship: int, params: Recor
         heights[move] -= (np.inf if occupied else fear) if mind.threatened[square] else 0.0
 
 
-@lean
+@no_alloc
 def make_way(
     mind: Record, view: Record, seat: int, ship: int, params: Record, spawning: bool
 ) -> None:
@@ -168,7 +168,7 @@ def make_way(
                 heights[move] = NEVER
 
 
-@lean
+@no_alloc
 def place_bids(mind: Record, view: Record, seat: int, params: Record, spawning: bool) -> None:
     fleet = view.fleets[seat]
     for ship in range(fleet.ships):
@@ -184,7 +184,7 @@ def place_bids(mind: Record, view: Record, seat: int, params: Record, spawning: 
             make_way(mind, view, seat, ship, params, spawning)
 
 
-@lean
+@no_alloc
 def give_orders(
     mind: Record, view: Record, seat: int, params: Record, spawning: bool, orders: Record
 ) -> None:

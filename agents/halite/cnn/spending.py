@@ -3,7 +3,8 @@
 from bottune.agents.halite.grid import distance_home
 from bottune.agents.halite.vicinity import sum_around, tabulate
 from bottune.core.arrays import Record
-from bottune.games.halite.view import CONVERT, NOBODY, SHIP_COST, conversion_cost, lean
+from bottune.core.jit.kernel import no_alloc
+from bottune.games.halite.view import CONVERT, NOBODY, SHIP_COST, conversion_cost
 
 NO_SHIP = -1
 
@@ -12,7 +13,7 @@ MANY_SHIPS = 100
 RICH_CELL = 400
 
 
-@lean
+@no_alloc
 def tabulate_riches(areas: Record, view: Record, fleet: Record, cargo_weight: float) -> None:
     for cell in range(view.cells):
         areas.amount[cell] = view.halite[cell]
@@ -21,7 +22,7 @@ def tabulate_riches(areas: Record, view: Record, fleet: Record, cargo_weight: fl
     tabulate(areas, view.size)
 
 
-@lean
+@no_alloc
 def choose_builder(areas: Record, view: Record, fleet: Record, params: Record) -> int:
     """The ship on the richest site that deserves a dropoff, or NO_SHIP."""
     if fleet.ships <= params.dropoff_ships * fleet.structures:
@@ -44,7 +45,7 @@ def choose_builder(areas: Record, view: Record, fleet: Record, params: Record) -
     return builder
 
 
-@lean
+@no_alloc
 def mirror_wants_ship(view: Record, seat: int, params: Record) -> bool:
     """Keep just ahead of the rival in ships plus dropoffs, while a ship can still pay its way."""
     ours, theirs = view.fleets[seat], view.fleets[1 - seat]
@@ -56,7 +57,7 @@ def mirror_wants_ship(view: Record, seat: int, params: Record) -> bool:
     )
 
 
-@lean
+@no_alloc
 def classifier_wants_ship(view: Record, seat: int, params: Record) -> bool:
     own = view.fleets[seat].ships
     enemies = -own
@@ -73,14 +74,14 @@ def classifier_wants_ship(view: Record, seat: int, params: Record) -> bool:
     ) > 0.0
 
 
-@lean
+@no_alloc
 def wants_ship(view: Record, seat: int, params: Record) -> bool:
     if view.players == 2:
         return mirror_wants_ship(view, seat, params)
     return classifier_wants_ship(view, seat, params)
 
 
-@lean
+@no_alloc
 def plan_spending(areas: Record, view: Record, seat: int, params: Record, orders: Record) -> bool:
     """Order a conversion if one is due, and return whether to spawn as well."""
     fleet = view.fleets[seat]

@@ -16,8 +16,8 @@ from bottune.agents.halite.cnn.space import (
     tap_name,
 )
 from bottune.core.arrays import Floats, Record
-from bottune.core.jit.kernel import kernel
-from bottune.games.halite.view import HOLD, MAX_CELLS, MAX_SIZE, Word, lean, wrap
+from bottune.core.jit.kernel import kernel, no_alloc
+from bottune.games.halite.view import HOLD, MAX_CELLS, MAX_SIZE, Word, wrap
 
 Grid = NDArray[np.uint16]
 
@@ -48,7 +48,7 @@ FIELD = np.dtype(
 )
 
 
-@lean
+@no_alloc
 def repeat_rows(view: Record, grid: Grid, rows: int) -> None:
     """Fill both margins, `rows` deep."""
     count = rows * view.size
@@ -73,7 +73,7 @@ def sideways(grid: Grid, cell: int, x: int, size: int, reach: int) -> tuple[Word
     )
 
 
-@lean
+@no_alloc
 def load_taps(field: Record, weights: Floats, radius: int) -> None:
     for channel in range(len(CHANNELS)):
         unit = (SCALE << FRACTION) * (1.0 if channel == HALITE else field.level)
@@ -82,7 +82,7 @@ def load_taps(field: Record, weights: Floats, radius: int) -> None:
                 field.taps[channel, dy, dx] = weights[TAP_AT[channel, dy, dx]] * unit
 
 
-@lean
+@no_alloc
 def add_columns(field: Record, view: Record, columns: Grid, dx: int, radius: int) -> None:
     """Add the kernel's two columns at ±dx, given the sums of the halite at ±dx."""
     repeat_rows(view, columns, radius)
@@ -94,7 +94,7 @@ def add_columns(field: Record, view: Record, columns: Grid, dx: int, radius: int
             reward[cell] += tap * np.uint16(above[cell] + (below[cell] & mirrored))
 
 
-@lean
+@no_alloc
 def convolve_halite(field: Record, view: Record, radius: int) -> None:
     halite, pairs, size = field.value, field.spare, view.size
     for cell in range(view.cells):
@@ -107,7 +107,7 @@ def convolve_halite(field: Record, view: Record, radius: int) -> None:
         add_columns(field, view, pairs if dx else halite, dx, radius)
 
 
-@lean
+@no_alloc
 def ship_input(cargo: int, per_hold: float) -> int:
     """A ship's entry in its channel, in fixed point."""
     return int((1 << FRACTION) * (1.0 + per_hold * cargo * (1.0 / HOLD)))
@@ -123,7 +123,7 @@ def stamp(field: Record, view: Record, cell: int, channel: int, amount: int, rad
             field.reward[near] += field.taps[channel, abs(dy), abs(dx)] * amount >> FRACTION
 
 
-@lean
+@no_alloc
 def convolve_ships(field: Record, view: Record, seat: int, params: Record, radius: int) -> None:
     """Add the ships' channels, which are 0 almost everywhere, around each ship only."""
     for player in range(view.players):
@@ -138,7 +138,7 @@ def convolve_ships(field: Record, view: Record, seat: int, params: Record, radiu
                 stamp(field, view, fleet.cell[ship], channel, amount, MAX_RADIUS)
 
 
-@lean
+@no_alloc
 def convolve(field: Record, view: Record, seat: int, weights: Floats) -> None:
     """Fill in `field.reward` from the three channels."""
     params = weights.view(PARAMS)[0]
@@ -149,13 +149,13 @@ def convolve(field: Record, view: Record, seat: int, weights: Floats) -> None:
     convolve_ships(field, view, seat, params, radius)
 
 
-@lean
+@no_alloc
 def discounted(value: int, factor: Word) -> Word:
     """`value` times `factor` 65536ths."""
     return np.uint16(np.uint32(value * factor) >> np.uint32(16))
 
 
-@lean
+@no_alloc
 def sweep(field: Record, view: Record, reach: int, factor: Word) -> None:
     """Let each cell take the discounted value of those `reach` away, across and then down."""
     value, spare, size = field.value, field.spare, view.size
@@ -169,7 +169,7 @@ def sweep(field: Record, view: Record, reach: int, factor: Word) -> None:
         value[MARGIN + cell] = max(spare[MARGIN + cell], discounted(best, factor))
 
 
-@lean
+@no_alloc
 def iterate_values(field: Record, view: Record, horizon: int, discount: float) -> None:
     """Give each cell the best discounted reward within `horizon` steps along either axis.
 
@@ -188,7 +188,7 @@ def iterate_values(field: Record, view: Record, horizon: int, discount: float) -
         seen += reach
 
 
-@lean
+@no_alloc
 def reward_of_staying(field: Record, cell: int, cargo: int, params: Record) -> float:
     """The reward under one of our ships, as a value, less the part that marks it as taken."""
     mark = field.taps[OWN, 0, 0] * ship_input(cargo, params.own_cargo) >> FRACTION

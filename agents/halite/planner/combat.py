@@ -3,14 +3,15 @@
 from bottune.agents.halite.planner.mind import i64
 from bottune.agents.halite.planner.survey import help_of
 from bottune.core.arrays import Record
-from bottune.games.halite.view import MOVES, NOBODY, STAY, lean, move_cost
+from bottune.core.jit.kernel import no_alloc
+from bottune.games.halite.view import MOVES, NOBODY, STAY, move_cost
 
 LOADED = 900  # an enemy with this much is taken to be heading home
 WORTH_MINING = 0.7  # of the halite nearby; an enemy on less is taken to be passing
 SALVAGE_TURNS = 4  # to gather a wreck
 
 
-@lean
+@no_alloc
 def collision_gain(
     mind: Record, view: Record, cell: int, ours: int, theirs: int, lead: float, params: Record
 ) -> float:
@@ -22,13 +23,13 @@ def collision_gain(
     return gain + (params.loot * lead * (ours + theirs) - params.collision_cost) * in_time
 
 
-@lean
+@no_alloc
 def edge(friends: float, enemies: float, params: Record) -> float:
     """Who would gather a wreck: from 1, surely we, to -1, surely they."""
     return (friends - enemies) / (friends + enemies + params.help_doubt)
 
 
-@lean
+@no_alloc
 def collision_utility(
     mind: Record, view: Record, seat: int, plan: Record, move: int, params: Record
 ) -> float:

@@ -3,6 +3,7 @@
 from bottune.agents.halite.planner.mind import BUILDING, NOWHERE
 from bottune.agents.halite.planner.survey import blur_columns, mean_halite, set_falloff, stamp
 from bottune.core.arrays import Record
+from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import (
     CONVERT,
     DROPOFF_COST,
@@ -10,7 +11,6 @@ from bottune.games.halite.view import (
     NOBODY,
     conversion_cost,
     distance,
-    lean,
 )
 
 REVIEW_TURNS = 6  # between choices of a site
@@ -18,7 +18,7 @@ ESCORT_HALF = 1.5  # nearby ships that earn half of `site_escort`
 CARGO_STEPS = 3 / HOLD  # a builder may be this much further away for each halite it brings
 
 
-@lean
+@no_alloc
 def value_ships(mind: Record, view: Record, params: Record) -> None:
     """A new ship earns its share of what is left, as far as time allows."""
     turns_left = view.turns - view.turn
@@ -30,7 +30,7 @@ def value_ships(mind: Record, view: Record, params: Record) -> None:
     mind.growing = pays and turns_left > params.spawn_turns
 
 
-@lean
+@no_alloc
 def choose_site(mind: Record, view: Record, params: Record) -> int:
     """The best cell for a dropoff, or NOWHERE."""
     mean_halite(mind, view, params.site_reach, mind.region)
@@ -53,7 +53,7 @@ def choose_site(mind: Record, view: Record, params: Record) -> int:
     return site
 
 
-@lean
+@no_alloc
 def review_site(mind: Record, view: Record, fleet: Record, params: Record) -> None:
     needed = params.first_site_ships + params.ships_per_site * (fleet.structures - 1)
     if view.turns - view.turn < params.site_turns or mind.ships < needed:
@@ -64,7 +64,7 @@ def review_site(mind: Record, view: Record, fleet: Record, params: Record) -> No
         mind.site = NOWHERE
 
 
-@lean
+@no_alloc
 def fund_site(mind: Record, view: Record, fleet: Record, params: Record, orders: Record) -> float:
     """Send a builder once the bank allows, and convert it. Return the halite not to be spent."""
     mind.site_funded = False

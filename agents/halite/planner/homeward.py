@@ -3,6 +3,7 @@
 from bottune.agents.halite.planner.mind import HUNTING, MINING, NOWHERE, RETURNING, f32, i64, index
 from bottune.agents.halite.planner.survey import Map
 from bottune.core.arrays import Record
+from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import (
     EAST,
     HOLD,
@@ -12,20 +13,19 @@ from bottune.games.halite.view import (
     SOUTH,
     WEST,
     distance,
-    lean,
 )
 
 FAR = f32(1e9)
 
 
-@lean
+@no_alloc
 def steps_between(a: float, b: float, size: float) -> float:
     """The distance between two coordinates, the short way round."""
     gap = abs(a - b)
     return gap if gap < size - gap else size - gap
 
 
-@lean
+@no_alloc
 def add_home(mind: Record, view: Record, home: int, distances: Map) -> None:
     x, y, size = mind.x[home], mind.y[home], f32(view.size)
     for cell in range(view.cells):
@@ -33,7 +33,7 @@ def add_home(mind: Record, view: Record, home: int, distances: Map) -> None:
         distances[cell] = away if away < distances[cell] else distances[cell]
 
 
-@lean
+@no_alloc
 def sort_outwards(mind: Record, view: Record) -> None:
     """A counting sort of the cells by their distance from home."""
     for ring in range(view.size + 2):
@@ -48,7 +48,7 @@ def sort_outwards(mind: Record, view: Record) -> None:
         mind.ring_start[own] += 1
 
 
-@lean
+@no_alloc
 def measure_distances(mind: Record, view: Record, fleet: Record) -> None:
     """Bring the distances up to date, if a structure or the site has changed."""
     homes = (fleet.structures * (MAX_CELLS + 1) + mind.site) * 2 + mind.site_funded
@@ -70,13 +70,13 @@ def measure_distances(mind: Record, view: Record, fleet: Record) -> None:
     sort_outwards(mind, view)
 
 
-@lean
+@no_alloc
 def danger(mind: Record, cell: int) -> float:
     """How far enemies dominate a cell, from 0 to 1."""
     return mind.enemies[cell] / (mind.enemies[cell] + mind.friends[cell] + f32(1))
 
 
-@lean
+@no_alloc
 def price_ways_home(mind: Record, view: Record, params: Record) -> None:
     """The cost in time, burn and danger of the cheapest of the shortest ways from each cell."""
     turn, fear = f32(mind.pace * params.return_pace), f32(params.return_danger)
@@ -99,12 +99,12 @@ def price_ways_home(mind: Record, view: Record, params: Record) -> None:
         cost[here] = mind.toll[here] + (along if along < across else across)
 
 
-@lean
+@no_alloc
 def recall_margin(mind: Record, fleet: Record, params: Record) -> float:
     return params.recall_margin + params.recall_queue * mind.ships / fleet.structures
 
 
-@lean
+@no_alloc
 def call_home(mind: Record, view: Record, fleet: Record, params: Record) -> None:
     """Send home the ships that are full, on their way already, or out of time."""
     spare = view.turns - view.turn - recall_margin(mind, fleet, params)
@@ -123,7 +123,7 @@ def call_home(mind: Record, view: Record, fleet: Record, params: Record) -> None
             plan.role, mind.logs[plan.id].returning = RETURNING, True
 
 
-@lean
+@no_alloc
 def should_unload(mind: Record, view: Record, plan: Record, params: Record) -> bool:
     """Whether home is so nearly on the way that a part load wastes little time."""
     by_home = mind.distance_home[plan.cell] + mind.distance_home[plan.target]

@@ -5,6 +5,7 @@ from bottune.agents.halite.planner.homeward import recall_margin
 from bottune.agents.halite.planner.mind import BUILDING, HUNTING, RETURNING, i64
 from bottune.agents.halite.planner.targets import choose_prey
 from bottune.core.arrays import Record
+from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import (
     EXTRACT_RATIO,
     HOLD,
@@ -14,7 +15,6 @@ from bottune.games.halite.view import (
     MOVES,
     STAY,
     distance,
-    lean,
     move_cost,
 )
 
@@ -22,14 +22,14 @@ IMPOSSIBLE = -1e9
 BUILDER_PACE = 3.0  # a builder's turn is worth this many typical ones
 
 
-@lean
+@no_alloc
 def mining_yield(mind: Record, cell: int, cargo: int) -> float:
     inspired = mind.watchers[cell] >= INSPIRATION_SHIPS
     dug = mind.halite[cell] / EXTRACT_RATIO * (INSPIRED_YIELD if inspired else 1)
     return min(dug, 1.0 * HOLD - cargo)
 
 
-@lean
+@no_alloc
 def weigh_approach(mind: Record, view: Record, plan: Record, params: Record) -> None:
     away = distance(view, plan.cell, plan.target)
     plan.utility[STAY] = plan.rate_here
@@ -46,7 +46,7 @@ def weigh_approach(mind: Record, view: Record, plan: Record, params: Record) -> 
         )
 
 
-@lean
+@no_alloc
 def weigh_return(mind: Record, view: Record, plan: Record, margin: float, params: Record) -> None:
     spare = view.turns - view.turn + 1 - mind.distance_home[plan.cell]
     turn = mind.pace * params.return_pace
@@ -63,7 +63,7 @@ def weigh_return(mind: Record, view: Record, plan: Record, margin: float, params
             plan.move, plan.settled = move, True  # pile up: a wreck at home banks its cargo
 
 
-@lean
+@no_alloc
 def weigh_moves(mind: Record, view: Record, seat: int, plan: Record, params: Record) -> None:
     if plan.role == RETURNING:
         weigh_return(mind, view, plan, recall_margin(mind, view.fleets[seat], params), params)

@@ -13,11 +13,12 @@ from bottune.agents.halite.planner.targets import assign_targets, confirm_target
 from bottune.agents.halite.planner.traffic import assign_squares
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
+from bottune.core.jit.kernel import no_alloc
 from bottune.core.space import starting_from
-from bottune.games.halite.view import CONVERT, MOVES, SHIP_COST, lean, policy
+from bottune.games.halite.view import CONVERT, MOVES, SHIP_COST, policy
 
 
-@lean
+@no_alloc
 def give_orders(mind: Record, view: Record, shipyard: int, orders: Record) -> None:
     for number in range(mind.ships):
         plan = mind.plans[number]

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from bottune.agents.halite.planner.mind import DIAMOND, MINING, NOWHERE, f32, i64, index
 from bottune.core.arrays import Record
+from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import (
     EXTRACT_RATIO,
     HOLD,
@@ -12,7 +13,6 @@ from bottune.games.halite.view import (
     INSPIRATION_SHIPS,
     INSPIRED_YIELD,
     NOBODY,
-    lean,
     wrap,
 )
 
@@ -23,7 +23,7 @@ OUTLOOK_TURNS = 3  # between updates of the maps that change slowly
 RUN_UP = 12  # rows of a blur that wrap round the edge; further ones weigh next to nothing
 
 
-@lean
+@no_alloc
 def chart(mind: Record, view: Record) -> None:
     """Note what stays the same for the whole game."""
     mind.site = mind.homes = NOWHERE
@@ -37,7 +37,7 @@ def chart(mind: Record, view: Record) -> None:
                 count += 1
 
 
-@lean
+@no_alloc
 def blur_columns(mind: Record, size: int, reach: float, result: Map) -> None:
     """Sum `draft` over each column, weighted by reach ** distance. Leaves `draft` at 0."""
     keep, width = f32(reach), index(size)
@@ -56,14 +56,14 @@ def blur_columns(mind: Record, size: int, reach: float, result: Map) -> None:
         mind.draft[cell] = 0
 
 
-@lean
+@no_alloc
 def transpose(source: Map, target: Map, size: int) -> None:
     for y in range(size):
         for x in range(size):
             target[index(y * size + x)] = source[index(x * size + y)]
 
 
-@lean
+@no_alloc
 def set_falloff(mind: Record, size: int, reach: float) -> None:
     """Tabulate reach ** distance along two laps of a row."""
     weight = 1.0
@@ -73,7 +73,7 @@ def set_falloff(mind: Record, size: int, reach: float) -> None:
         weight *= reach
 
 
-@lean
+@no_alloc
 def stamp(mind: Record, view: Record, cell: int, weight: float) -> None:
     """Spread a ship along its row of `draft`, for `blur_columns` to finish."""
     column = view.x[cell]
@@ -82,7 +82,7 @@ def stamp(mind: Record, view: Record, cell: int, weight: float) -> None:
         mind.draft[row + x] += f32(weight) * mind.falloff[shift + x]
 
 
-@lean
+@no_alloc
 def mean_halite(mind: Record, view: Record, reach: float, result: Map) -> None:
     transpose(mind.halite, mind.draft, view.size)
     blur_columns(mind, view.size, reach, result)
@@ -93,13 +93,13 @@ def mean_halite(mind: Record, view: Record, reach: float, result: Map) -> None:
         result[cell] *= f32(side * side)
 
 
-@lean
+@no_alloc
 def help_of(cargo: int, params: Record) -> float:
     """How much a ship counts in the race for a wreck."""
     return 1 - (1 - params.help_when_full) * cargo / HOLD
 
 
-@lean
+@no_alloc
 def list_ships(mind: Record, view: Record, seat: int) -> None:
     ships = foes = occupied = 0
     for cell in range(view.cells):
@@ -122,7 +122,7 @@ def list_ships(mind: Record, view: Record, seat: int) -> None:
     mind.ships, mind.foe_count = ships, foes
 
 
-@lean
+@no_alloc
 def map_inspiration(mind: Record, view: Record) -> None:
     """Where enemies inspire us, and where one ship of ours decides whether we inspire them."""
     for cell in range(view.cells):
@@ -141,13 +141,13 @@ def map_inspiration(mind: Record, view: Record) -> None:
                 stake[mind.diamond[centre, step]] += bonus
 
 
-@lean
+@no_alloc
 def stamp_structures(mind: Record, view: Record, fleet: Record, weight: float) -> None:
     for structure in range(fleet.structures):
         stamp(mind, view, i64(fleet.structure_cell[structure]), weight)
 
 
-@lean
+@no_alloc
 def map_influence(mind: Record, view: Record, seat: int, params: Record) -> None:
     set_falloff(mind, view.size, params.help_reach)
     for number in range(mind.ships):
@@ -164,7 +164,7 @@ def map_influence(mind: Record, view: Record, seat: int, params: Record) -> None
     blur_columns(mind, view.size, params.help_reach, mind.enemies)
 
 
-@lean
+@no_alloc
 def map_outlook(mind: Record, view: Record, params: Record) -> None:
     """The maps that change slowly."""
     mean_halite(mind, view, params.surroundings_reach, mind.surroundings)
@@ -177,7 +177,7 @@ def map_outlook(mind: Record, view: Record, params: Record) -> None:
         mind.pressure[cell] /= mind.pressure[cell] + half
 
 
-@lean
+@no_alloc
 def survey(mind: Record, view: Record, seat: int, params: Record) -> None:
     if view.turn == 1:
         chart(mind, view)

@@ -5,13 +5,13 @@ from bottune.agents.halite.planner.homeward import should_unload, steps_between
 from bottune.agents.halite.planner.mind import MINING, NOWHERE, RETURNING, f32, i32, i64
 from bottune.agents.halite.planner.survey import help_of
 from bottune.core.arrays import Record
+from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import (
     HOLD,
     INSPIRATION_SHIPS,
     MAX_CELLS,
     NOBODY,
     distance,
-    lean,
 )
 
 NEAR_SIGHT, FAR_SIGHT = 3, 15  # rows searched to the north and to the south
@@ -22,7 +22,7 @@ PACE_MEMORY = 0.9
 LEAST_RATE = 1.0
 
 
-@lean
+@no_alloc
 def value_cells(mind: Record, view: Record, params: Record) -> None:
     one, two = f32(params.inspired_by_one), f32(params.inspired_by_two)
     more, forecast = f32(params.inspired_by_more), f32(params.inspiration_forecast)
@@ -46,7 +46,7 @@ def value_cells(mind: Record, view: Record, params: Record) -> None:
         mind.top_bid[cell] = 0
 
 
-@lean
+@no_alloc
 def value_prey(mind: Record, view: Record, params: Record) -> None:
     """A cell with an enemy on it is worth less to mine, and more if ramming would pay."""
     for number in range(mind.foe_count):
@@ -60,13 +60,13 @@ def value_prey(mind: Record, view: Record, params: Record) -> None:
         mind.worth_now[cell] += params.prey_weight * gain
 
 
-@lean
+@no_alloc
 def bid_for(rate: float, cell: int) -> int:
     """A rate with a cell in its last bits. An integer maximum vectorises; a real one does not."""
     return i32(f32(rate).view(i32) & -MAX_CELLS | cell)
 
 
-@lean
+@no_alloc
 def scan(mind: Record, view: Record, plan: Record, first: int, end: int, params: Record) -> int:
     """The ship's best bid that would win one of the cells from `first` to `end`, or 0."""
     here, size = plan.cell, f32(view.size)
@@ -86,7 +86,7 @@ def scan(mind: Record, view: Record, plan: Record, first: int, end: int, params:
     return best
 
 
-@lean
+@no_alloc
 def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
     """The best bid for the last target or a cell nearby and, now and then, for one far off."""
     log, sight = mind.logs[plan.id], NEAR_SIGHT
@@ -101,7 +101,7 @@ def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
     return max(best, scan(mind, view, plan, first + lap, end + lap, params))
 
 
-@lean
+@no_alloc
 def rate_here(mind: Record, plan: Record, params: Record) -> float:
     cell = plan.cell
     halite = mind.halite[cell]
@@ -111,7 +111,7 @@ def rate_here(mind: Record, plan: Record, params: Record) -> float:
     return params.stay_bonus * worth / mind.effort[cell]
 
 
-@lean
+@no_alloc
 def place_bid(mind: Record, number: int, bid: int, params: Record) -> int:
     """Claim the cell of `bid` or, if staying pays more, the ship's own. Return who is outbid."""
     plan = mind.plans[number]
@@ -126,13 +126,13 @@ def place_bid(mind: Record, number: int, bid: int, params: Record) -> int:
     return outbid
 
 
-@lean
+@no_alloc
 def withdraw_bid(mind: Record, number: int) -> None:
     claim = mind.plans[number].claim
     mind.top_bid[claim] *= mind.top_bidder[claim] != number
 
 
-@lean
+@no_alloc
 def assign_targets(mind: Record, view: Record, params: Record) -> None:
     """Match miners to cells by deferred acceptance, starting from last turn's matching."""
     value_cells(mind, view, params)
@@ -152,7 +152,7 @@ def assign_targets(mind: Record, view: Record, params: Record) -> None:
             number = number if number <= first else NOBODY  # a later ship has its turn anyway
 
 
-@lean
+@no_alloc
 def confirm_targets(mind: Record, view: Record, params: Record) -> None:
     """Remember the targets and their mean rate, and let ships unload on the way."""
     total = miners = 0.0
@@ -168,7 +168,7 @@ def confirm_targets(mind: Record, view: Record, params: Record) -> None:
     mind.pace = max(mind.pace, LEAST_RATE)
 
 
-@lean
+@no_alloc
 def choose_prey(mind: Record, view: Record, plan: Record) -> None:
     """Aim a ship with nothing left to bring home at the richest enemy nearby."""
     plan.rate = 0.0

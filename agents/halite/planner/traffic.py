@@ -6,12 +6,13 @@ positive, so the chain is found by Dijkstra's search, and it is usually one link
 """
 
 from bottune.core.arrays import Record
-from bottune.games.halite.view import MOVES, lean
+from bottune.core.jit.kernel import no_alloc
+from bottune.games.halite.view import MOVES
 
 UNSEEN, OPEN, CLOSED = range(3)
 
 
-@lean
+@no_alloc
 def find_chain(mind: Record, view: Record, newcomer: int) -> int:
     """Search from a ship that has no square, and reprice. Return the free square at the end."""
     number, reached, loss, end = newcomer, 0, 0.0, 0
@@ -43,7 +44,7 @@ def find_chain(mind: Record, view: Record, newcomer: int) -> int:
     return end
 
 
-@lean
+@no_alloc
 def assign_squares(mind: Record, view: Record) -> None:
     """Set the `move` of every plan that is not settled."""
     for newcomer in range(mind.ships):

@@ -103,15 +103,11 @@ def game_figure(run: History) -> tuple[Figure, str] | None:
     if "game" not in source or not state.latest:
         return None
     from bottune.core.game import Player
-    from bottune.experiments.games import load_game
-    from bottune.experiments.spec.players import resolve_agent, resolve_options
+    from bottune.core.registry import load_game
 
     try:
-        game = load_game(source["game"])
-        agent, options = (
-            resolve_agent(game, source["agent"]),
-            resolve_options(game, source["options"]),
-        )
+        game, options = load_game(source["game"]).configured(source["options"])
+        agent = game.find_agent(source["agent"])
         sides = [Player(agent, agent.space.check(p)) for p in (state.space.start, state.params)]
     except InputError:  # the agent has changed since; the rest of the report still holds
         return None

@@ -8,7 +8,7 @@ from bottune.agents.buckshot import search
 from bottune.agents.buckshot.policies import new_memories, searching
 from bottune.agents.buckshot.score import SPACE
 from bottune.agents.buckshot.solver import Solver
-from bottune.agents.buckshot.transpositions import NO_ACTION, new_table, recall, remember
+from bottune.agents.buckshot.transpositions import NO_ACTION, new_table, probe, store
 from bottune.core.jit.chance import RNG
 from bottune.games.buckshot.openings import Opening, read_openings
 from bottune.games.buckshot.position import is_over
@@ -106,9 +106,9 @@ def test_the_best_line_runs_from_the_best_action_to_the_end(model):
 
 def test_the_table_gives_bounds_only_for_the_same_search_and_depth_and_if_whole():
     table, stamp, position, nothing = new_table(64), 1, 12345, (-np.inf, np.inf)
-    remember(table, stamp, position, 5, 1.5, 2.5, 3)
-    assert recall(table, stamp, position, 5) == (1.5, 2.5, 3)
-    assert recall(table, stamp, position, 4) == (*nothing, 3)
-    assert recall(table, stamp + 1, position, 5) == (*nothing, NO_ACTION)
+    store(table, stamp, position, 5, 1.5, 2.5, 3)
+    assert probe(table, stamp, position, 5) == (1.5, 2.5, 3)
+    assert probe(table, stamp, position, 4) == (*nothing, 3)
+    assert probe(table, stamp + 1, position, 5) == (*nothing, NO_ACTION)
     table["low"] = table["high"]  # as if another thread were halfway through writing
-    assert recall(table, stamp, position, 5) == (*nothing, NO_ACTION)
+    assert probe(table, stamp, position, 5) == (*nothing, NO_ACTION)

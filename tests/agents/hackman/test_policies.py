@@ -9,10 +9,11 @@ from bottune.agents.hackman.field import FARTHEST
 from bottune.agents.hackman.layers import fade
 from bottune.agents.hackman.roster import AGENTS
 from bottune.agents.hackman.tracking import HEADING, forget_bugs, track_bugs
-from bottune.games.hackman import match, recording, rules
+from bottune.games.hackman import match, rules
 from bottune.games.hackman.maze import CELL_AT, FAR, IS_FLOOR, MOVES, NOWHERE, ONWARD
 from bottune.games.hackman.state import BUG, MEMORY, SNIPPET, STATE, VIEW, WEAPON
 from bottune.games.hackman.verify import move_of
+from bottune.games.recordings import read_games
 
 RECORDED = Path(__file__).parents[2] / "games/hackman/games.jsonl.gz"
 ORIGINALS = {"final": "published", "v1-repaired": "nearest", "v1": "nearest"}
@@ -34,7 +35,7 @@ def last_move(name, *views, **params):
 
 def test_published_and_nearest_repeat_the_original_bots_move_for_move():
     checked = Counter()
-    for _, game in recording.read_games(RECORDED):
+    for _, game in read_games(RECORDED):
         if "final" not in game["bots"]:
             continue
         state = game["initial"]

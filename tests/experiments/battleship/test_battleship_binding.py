@@ -5,7 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from bottune.agents.battleship.game import GAME
-from bottune.core.game import Exhibition, Player
+from bottune.core.game import GameSetup, Player
 from bottune.optimize import Space, tune
 
 OPTIONS = GAME.options.start
@@ -16,17 +16,17 @@ def player(name, **params):
 
 
 @pytest.mark.parametrize("name", GAME.agents)
-def test_an_exhibition_is_the_batch_game_and_its_replay_verifies(name, tmp_path):
+def test_a_single_game_is_the_batch_game_and_its_replay_verifies(name, tmp_path):
     seeds, replay = np.arange(10), tmp_path / "game.jsonl"
     for seed, shots in enumerate(
         GAME.play(OPTIONS, player(name).side(10), None, seeds, seeds * 0).scores
     ):
-        assert GAME.exhibit(Exhibition(OPTIONS, player(name), None, seed, replay)).scores == [shots]
+        assert GAME.play_one(GameSetup(OPTIONS, player(name), None, seed, replay)).scores == [shots]
         assert GAME.verify(replay) == f"1 game and {shots:g} shots match"
 
 
 def test_the_story_lists_every_shot_and_draws_the_fleet():
-    played = GAME.exhibit(Exhibition(OPTIONS, player("hunt", miss_limit=20), None, 1))
+    played = GAME.play_one(GameSetup(OPTIONS, player("hunt", miss_limit=20), None, 1))
     assert played.story.count("Shot ") == played.scores[0]
     assert played.story.count("sunk ") == 5
     assert played.story.count("[") == 17

@@ -1,11 +1,11 @@
 import numba
 import numpy as np
 
-from bottune.agents.buckshot.exhibit import bot
+from bottune.agents.buckshot.one_game import bot
 from bottune.agents.buckshot.policies import SEARCH, pick
 from bottune.agents.buckshot.solver import Solver
 from bottune.core.game import Player
-from bottune.core.jit.kernel import pinned
+from bottune.core.jit.kernel import compiled_for
 from bottune.games.buckshot import position as pos
 from bottune.games.buckshot.match import PLAY_GAMES, new_games, play_games
 from bottune.games.buckshot.openings import Opening
@@ -42,6 +42,6 @@ def spy(load, view, depth, weights, rng, memory):
 def test_the_match_loop_shows_each_side_only_its_own_shells():
     seeds, memories = np.arange(2000), np.zeros((2, 2), np.int64)
     side = (spy, np.zeros((1, 0)), 0 * seeds)
-    pinned(play_games, PLAY_GAMES)(new_games(seeds, 1, UNIFORM), *side, *side, 4, memories)
+    compiled_for(play_games, PLAY_GAMES)(new_games(seeds, 1, UNIFORM), *side, *side, 4, memories)
     assert memories[:, OWN].min() > 500
     assert not memories[:, OTHERS].any()

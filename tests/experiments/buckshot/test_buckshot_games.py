@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from bottune.agents.buckshot.game import GAME
 from bottune.core.errors import InputError, Mismatch
-from bottune.core.game import Exhibition, Player
+from bottune.core.game import GameSetup, Player
 from bottune.experiments.cli import run
 from bottune.games.buckshot.terms import DEALERS
 
@@ -48,8 +48,8 @@ def test_a_game_alone_goes_as_in_a_batch_and_its_recording_verifies(against, tmp
     batch = play(TUNED, against, range(12), stages=3)
     assert batch.wins.tolist() == (batch.scores == 3).tolist()
     for seed, won in enumerate(batch.scores):
-        shown = Exhibition({"depth": 4, "stages": 3}, TUNED, dealer(against), seed, tmp_path / "g")
-        assert GAME.exhibit(shown).scores == [won, won < 3]
+        shown = GameSetup({"depth": 4, "stages": 3}, TUNED, dealer(against), seed, tmp_path / "g")
+        assert GAME.play_one(shown).scores == [won, won < 3]
         assert GAME.verify(tmp_path / "g").endswith("loads match")
 
 
@@ -67,7 +67,7 @@ def test_a_game_alone_goes_as_in_a_batch_and_its_recording_verifies(against, tmp
 )
 def test_verify_names_the_first_difference(spoil, message, tmp_path):
     path = tmp_path / "game.jsonl"
-    GAME.exhibit(Exhibition(GAME.options.start, START, dealer("scripted"), 4, path))
+    GAME.play_one(GameSetup(GAME.options.start, START, dealer("scripted"), 4, path))
     loads = [json.loads(line) for line in path.read_text().splitlines()]
     spoil(loads)
     path.write_text("\n".join(map(json.dumps, loads)))
@@ -103,8 +103,8 @@ def test_solve_prints_a_line_of_json_for_each_position(flags, key, tmp_path, cap
 
 def interact(monkeypatch, capsys, typed, seed):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-    shown = Exhibition(GAME.options.start, TUNED, dealer("uniform"), seed, interactive=True)
-    return GAME.exhibit(shown), capsys.readouterr().out
+    shown = GameSetup(GAME.options.start, TUNED, dealer("uniform"), seed, interactive=True)
+    return GAME.play_one(shown), capsys.readouterr().out
 
 
 def test_a_person_never_hears_what_the_dealer_saw(monkeypatch, capsys):

@@ -9,7 +9,7 @@ import pytest
 from bottune.core.errors import InputError
 from bottune.core.parameters import Choice, Integer, Real
 from bottune.experiments.external.parameter_lists import read_parameter_list
-from bottune.experiments.spec.subjects import Choices, load_subject
+from bottune.experiments.tasks import load_spec
 
 SAVED = {
     "clean": str.encode,
@@ -86,7 +86,7 @@ def test_a_config_changes_and_extends_its_list(project):
     project.write("list", LISTS["fishtest"][0])
     more = "rate = { frozen = true }\nx = { start = 1, low = 0, high = 2 }"
     project.referee("echo 1", "parameter_list = 'list'", parameters=more)
-    assert dict(load_subject(project.toml, Choices()).space) == PLAIN | {
+    assert dict(load_spec(project.toml).space) == PLAIN | {
         "rate": Real(0.5, 1e-5, 1, frozen=True),
         "x": Real(1, 0, 2),
     }

@@ -3,7 +3,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from bottune.agents.hackman.game import GAME, results_of
-from bottune.core.game import Exhibition, Player, Side
+from bottune.core.game import GameSetup, Player, Side
 from bottune.games.hackman.match import OUTCOME
 from bottune.games.hackman.state import NOBODY
 
@@ -58,10 +58,10 @@ def test_a_death_counts_as_the_full_margin_whatever_the_snippets():
 
 
 @pytest.mark.parametrize("name", GAME.agents)
-def test_an_exhibition_is_the_same_game_and_its_replay_verifies(name, tmp_path):
+def test_a_single_game_is_the_same_game_and_its_replay_verifies(name, tmp_path):
     home, away, replay = player(name), player("nearest"), tmp_path / "game.jsonl"
     for seed in range(3):
-        played = GAME.exhibit(Exhibition({}, home, away, seed, replay))
+        played = GAME.play_one(GameSetup({}, home, away, seed, replay))
         first = GAME.play({}, home.side(1), away.side(1), np.array([seed]), np.array([0]))
         second = GAME.play({}, away.side(1), home.side(1), np.array([seed]), np.array([1]))
         assert played.scores == [first.scores[0], second.scores[0]]
@@ -71,7 +71,7 @@ def test_an_exhibition_is_the_same_game_and_its_replay_verifies(name, tmp_path):
 
 def test_the_story_accounts_for_every_snippet():
     for seed in range(10):
-        played = GAME.exhibit(Exhibition({}, player("nearest"), player("published"), seed))
+        played = GAME.play_one(GameSetup({}, player("nearest"), player("published"), seed))
         held, armed = 0, False
         for line in played.story.splitlines():
             held += "0 takes a snippet" in line or "0 wins the toss for a snippet" in line

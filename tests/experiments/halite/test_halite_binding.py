@@ -5,8 +5,8 @@ from matplotlib.figure import Figure
 from bottune.agents.halite.figures import kernel_of
 from bottune.agents.halite.game import GAME
 from bottune.core.errors import InputError
-from bottune.core.game import Exhibition, Player, Side
-from bottune.games.halite.replay import read_replay
+from bottune.core.game import GameSetup, Player, Side
+from bottune.games.recordings import read_json
 from tests.games.halite.test_recordings import SAMPLE
 
 DUEL = {"players": 2, "size": 32}
@@ -18,12 +18,12 @@ def player(name, **changes):
 
 
 @pytest.mark.parametrize("options", [DUEL, {"players": 4, "size": 40}])
-def test_an_exhibition_is_the_batchs_game_and_its_replay_verifies(options, tmp_path):
+def test_a_single_game_is_the_batchs_game_and_its_replay_verifies(options, tmp_path):
     home, away, path = player("cnn"), player("rammer"), tmp_path / "game.hlt"
-    played = GAME.exhibit(Exhibition(options, home, away, seed=9, replay=path))
+    played = GAME.play_one(GameSetup(options, home, away, seed=9, replay=path))
     results = GAME.play(options, home.side(1), away.side(1), np.array([9]), np.array([0]))
     ours, *theirs = played.scores
-    total = read_replay(path)["game_statistics"]["map_total_halite"]
+    total = read_json(path)["game_statistics"]["map_total_halite"]
     assert (results.scores[0], results.wins[0]) == (ours, ours > max(theirs))
     assert results.margins[0] == pytest.approx(100 * (ours - np.mean(theirs)) / total)
     assert GAME.verify(path).endswith(str(played.scores))
@@ -32,8 +32,8 @@ def test_an_exhibition_is_the_batchs_game_and_its_replay_verifies(options, tmp_p
 
 def test_a_replay_has_the_official_keys(tmp_path):
     path = tmp_path / "game.hlt"
-    GAME.exhibit(Exhibition(DUEL, player("greedy"), player("rammer"), seed=7, replay=path))
-    ours, official = read_replay(path), read_replay(SAMPLE)
+    GAME.play_one(GameSetup(DUEL, player("greedy"), player("rammer"), seed=7, replay=path))
+    ours, official = read_json(path), read_json(SAMPLE)
     assert ours.keys() == official.keys()
     assert ours["GAME_CONSTANTS"].keys() == official["GAME_CONSTANTS"].keys()
     assert ours["players"][1] | {"name": ""} == official["players"][1] | {"name": ""}
@@ -56,7 +56,7 @@ def test_a_game_does_not_depend_on_the_others_in_its_batch():
 @pytest.mark.parametrize("seed", [-1, 2**32])
 def test_a_seed_that_the_engine_cannot_take_is_refused(seed):
     with pytest.raises(InputError, match="no map seed"):
-        GAME.exhibit(Exhibition(DUEL, player("idle"), None, seed))
+        GAME.play_one(GameSetup(DUEL, player("idle"), None, seed))
 
 
 @pytest.mark.parametrize(("players", "rule"), [(2, "mirror"), (4, "spawn")])

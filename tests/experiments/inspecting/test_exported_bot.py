@@ -10,7 +10,7 @@ import pytest
 from bottune.agents.halite.roster import AGENTS
 from bottune.core.jit.sources import ROOT
 from bottune.core.weights import WeightFile, WeightSet, read_weight_file
-from bottune.games.halite.replay import read_replay
+from bottune.games.recordings import read_json
 from tests.agents.hackman.test_protocol import transcript
 from tests.agents.halite.test_bot import engine_lines, heard, spoken
 
@@ -44,7 +44,7 @@ def test_a_halite_bot_plays_the_simulators_game_with_the_nearest_set(bottune):
     assert bottune("export", "sets.json", "--format", "bot", "-o", "my bot").code == 0
     flags = ["--weights", "start", "--param", "discount=0.8", "--set", "size=48"]
     bottune("play", "halite", *flags, "--against", "greedy", "--replay", "game.hlt")
-    replay = read_replay(Path("game.hlt"))
+    replay = read_json(Path("game.hlt"))
     _, *turns = replies("my bot", engine_lines(replay, 0))
     expected = [spoken(frame["moves"]["0"]) for frame in replay["full_frames"][1:-1]]
     assert [heard(line) for line in turns] == expected

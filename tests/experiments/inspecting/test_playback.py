@@ -1,8 +1,10 @@
 import json
 from pathlib import Path
 
-from bottune.experiments.present.playback import hackman, halite
-from bottune.games.halite.replay import read_replay
+from bottune.experiments.present.playback import render
+from bottune.games.hackman import playback as hackman
+from bottune.games.halite import playback as halite
+from bottune.games.recordings import read_json
 
 NAME = "</script><!--<script>alert(1)"
 # Drags the slider, steps with a key, and logs the clock and the scoreboard after each.
@@ -48,9 +50,9 @@ def test_halites_page_holds_the_end_of_every_turn(bottune):
 
 def test_halite_plays_back_in_chromium(bottune, browse):
     scores = play(bottune, "halite", "--agent", "greedy", "--set", "players=4")["scores"]
-    replay = read_replay(Path("replay"))
+    replay = read_json(Path("replay"))
     replay["players"][0]["name"] = NAME
-    halite.write_playback(Path("game.html"), replay)
+    Path("game.html").write_text(render(halite.playback(replay)))
     (clock, early), (end, late) = drive(browse, "game.html")
     frames = replay["full_frames"]
     assert (clock, end) == ("Turn 30 of 400", "Turn 400 of 400")
@@ -69,7 +71,7 @@ def test_hackmans_page_holds_every_round(bottune):
 def test_hackman_plays_back_in_chromium(bottune, browse):
     played = play(bottune, "hackman")
     recording = json.loads(Path("replay").read_text()) | {"bots": [NAME, NAME]}
-    hackman.write_playback(Path("game.html"), recording)
+    Path("game.html").write_text(render(hackman.playback(recording)))
     (clock, _), (_, late) = drive(browse, "game.html")
     assert clock == f"Round 30 of {played['rounds']}"
     assert [row[:2] for row in late] == [

@@ -70,8 +70,8 @@ def test_files_read_the_same_however_they_were_saved(check):
         ("[]", "holds no games"),
         ("7", "is this a recording"),
         (f"{LINES[0]}\n{LINES[1][:50]}", "line 2: not valid JSON"),
-        (RECORDED.read_bytes()[:999], "damaged gzip"),
-        (gzip.compress(b" " * (17 << 20), 1), "unpacks to over 16 MB"),
+        (RECORDED.read_bytes()[:999], "cut off or damaged"),
+        (gzip.compress(b" " * (65 << 20), 1), "unpacks to over 64 MB"),
     ],
     ids=["blank", "empty list", "number", "cut line", "cut gzip", "huge"],
 )

@@ -79,7 +79,7 @@ def test_an_outcome_that_the_rules_forbid_is_named_with_its_round(
     game, played = first_round(condition)
     change(played)
     recording.write_game(tmp_path / "game.jsonl", game)
-    with pytest.raises(Mismatch, match=rf"line 1, round {played['round']}: .*({named})"):
+    with pytest.raises(Mismatch, match=rf"line 1: round {played['round']}: .*({named})"):
         verify(tmp_path / "game.jsonl")
 
 
@@ -121,7 +121,7 @@ def test_a_file_saved_another_way_reads_alike(tmp_path, data):
     [
         (b"\n", "no games"),
         (SHORTEST[:500].encode(), "not valid JSON"),
-        (SAMPLE.read_bytes()[:500], "damaged gzip"),
+        (SAMPLE.read_bytes()[:500], "cut off or damaged"),
         (b"{}", "'initial' is missing"),
         (b"[1]", "wrong form"),
         (SHORTEST.replace('"moves":[', '"moves":[3,').encode(), "wrong form"),
@@ -135,7 +135,7 @@ def test_what_is_no_recording_is_bad_input(tmp_path, data, message):
 
 
 def test_unpacking_stops_at_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(recording, "LIMIT", 1 << 20)
+    monkeypatch.setattr("bottune.games.recordings.LIMIT", 1 << 20)
     (tmp_path / "game").write_bytes(gzip.compress(bytes(2 << 20)))
     with pytest.raises(InputError, match="limit of 1 MB"):
         verify(tmp_path / "game")

@@ -12,11 +12,10 @@ import pytest
 import zstandard
 
 from bottune.core.errors import InputError, Mismatch
-from bottune.games.halite import replay as replay_file
 from bottune.games.halite.match import Match
-from bottune.games.halite.replay import read_replay
 from bottune.games.halite.twister import TWISTER, next_word, seed_twister
 from bottune.games.halite.verify import verify_file, verify_replay
+from bottune.games.recordings import read_json
 
 RECORDED = Path(__file__).parent / "recorded"
 FULL_SET = Path(__file__).parents[4] / "shared/games/halite/recorded"
@@ -27,7 +26,7 @@ MAPS = json.loads((RECORDED / "maps.json").read_text())["maps"]
 
 @cache
 def sample_text():
-    return json.dumps(read_replay(SAMPLE))
+    return json.dumps(read_json(SAMPLE))
 
 
 @pytest.fixture
@@ -154,7 +153,7 @@ def test_a_bad_file_gets_one_line(replay, tmp_path, spoil, message):
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(replay_file, "LIMIT", 1 << 20)
+    monkeypatch.setattr("bottune.games.recordings.LIMIT", 1 << 20)
     (tmp_path / "huge.hlt").write_bytes(zstandard.compress(b" " * (2 << 20)))
     with pytest.raises(InputError, match="unpacks to over 1 MB"):
-        read_replay(tmp_path / "huge.hlt")
+        read_json(tmp_path / "huge.hlt")

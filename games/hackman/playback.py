@@ -1,15 +1,13 @@
-"""A Hack-man recording, cut down to what hackman.js draws."""
+"""A Hack-man recording, cut down to what playback.js draws."""
 
 from pathlib import Path
 
-from bottune.core.files import write_file
 from bottune.core.pages import Playback
-from bottune.experiments.present.playback import render
 from bottune.games.hackman.maze import PLAN
 from bottune.games.hackman.recording import Json
 
 
-def write_playback(path: Path, recording: Json) -> None:
+def playback(recording: Json) -> Playback:
     names, result = recording["bots"], recording["result"]
     states = [recording["initial"], *(each["state"] for each in recording["rounds"])]
     seat = result["winner"]
@@ -17,14 +15,6 @@ def write_playback(path: Path, recording: Json) -> None:
     snippets = " to ".join(str(player["snippets"]) for player in states[-1]["players"])
     outcome = f"{verdict} in round {result['rounds']}, with snippets {snippets}."
     game = {"names": names, "maze": PLAN, "states": states}
-    write_file(
-        path,
-        render(
-            Playback(
-                Path(__file__).with_suffix(".js"),
-                f"Hack-man, seed {recording['seed']}",
-                outcome,
-                game,
-            )
-        ),
+    return Playback(
+        Path(__file__).with_suffix(".js"), f"Hack-man, seed {recording['seed']}", outcome, game
     )

@@ -14,8 +14,8 @@ from bottune.agents.buckshot.solver import Solver, Step
 from bottune.core.arrays import Record
 from bottune.core.errors import InputError
 from bottune.core.files import check_writable, write_file
-from bottune.core.game import Exhibition, Played, Player
-from bottune.games.buckshot.match import act, deal, new_games, whim
+from bottune.core.game import GameSetup, Played, Player
+from bottune.games.buckshot.match import act, deal, new_games, policy_rng
 from bottune.games.buckshot.options import legal_actions
 from bottune.games.buckshot.position import is_over, lives, turn, view_of
 from bottune.games.buckshot.terms import DEALERS, PLAYER, actions_in
@@ -38,7 +38,7 @@ def bot(player: Player, depth: int) -> Chooser:
 
     def choose(state: Record) -> int:
         view = view_of(state.position, turn(state.position))
-        return player.agent.policy(state.load, view, depth, weights, whim(state), memory)
+        return player.agent.policy(state.load, view, depth, weights, policy_rng(state), memory)
 
     return choose
 
@@ -110,25 +110,23 @@ def _play_out(
             tell(narrate(state.load, step, secrets))
 
 
-def exhibit(exhibition: Exhibition) -> Played:
-    assert exhibition.away is not None
-    if exhibition.replay:
-        check_writable(exhibition.replay)
-    depth, stages = exhibition.options["depth"], exhibition.options["stages"]
-    dealer = DEALERS.index(exhibition.away.agent.name)
-    state = new_games(np.array([exhibition.seed]), stages, dealer).view(np.recarray)[0]
+def play_one(setup: GameSetup) -> Played:
+    assert setup.away is not None
+    if setup.replay:
+        check_writable(setup.replay)
+    depth, stages = setup.options["depth"], setup.options["stages"]
+    dealer = DEALERS.index(setup.away.agent.name)
+    state = new_games(np.array([setup.seed]), stages, dealer).view(np.recarray)[0]
     story: list[str] = []
-    recording, rival = Recording(), bot(exhibition.away, depth)
-    if exhibition.interactive:
-        print(
-            f"You face the {DEALERS[dealer]} dealer, seed {exhibition.seed}. Type `help` for help."
-        )
-        person = Person(exhibition.home, dealer, depth, exhibition.hints)
+    recording, rival = Recording(), bot(setup.away, depth)
+    if setup.interactive:
+        print(f"You face the {DEALERS[dealer]} dealer, seed {setup.seed}. Type `help` for help.")
+        person = Person(setup.home, dealer, depth, setup.hints)
         _play_out(state, (person, rival), print, False, recording)
     else:
-        _play_out(state, (bot(exhibition.home, depth), rival), story.append, True, recording)
-    if exhibition.replay:
-        write_file(exhibition.replay, recording.dumps())
+        _play_out(state, (bot(setup.home, depth), rival), story.append, True, recording)
+    if setup.replay:
+        write_file(setup.replay, recording.dumps())
     won, lost = int(state.won), int(lives(state.position, PLAYER) == 0)
     ending = "The dealer wins." if lost else "The player wins." if won == stages else "Unfinished."
     return Played([won, lost], "\n".join([*story, "", ending]).removeprefix("\n"))

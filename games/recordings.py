@@ -1,4 +1,4 @@
-"""Reading recorded games: JSON Lines, plain or gzipped, or one JSON document."""
+"""The one reader of recorded games: JSON or JSON Lines, plain or packed with gzip or zstd."""
 
 import gzip
 import io
@@ -8,24 +8,28 @@ from pathlib import Path
 from typing import Any
 
 from bottune.core.errors import InputError, Mismatch
-from bottune.core.files import MEGABYTE, TEXT_LIMIT, decode, parse_json, read_bytes
+from bottune.core.files import MEGABYTE, decode, parse_json, read_bytes
 
 GZIP_MAGIC = b"\x1f\x8b"
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+LIMIT = 64 * MEGABYTE  # unpacked
+
+
+def read_json(path: Path) -> Any:
+    """A file that holds one JSON value."""
+    return parse_json(_text(path), path)
 
 
 def read_games(path: Path) -> Iterator[tuple[str, Any]]:
     """Each game in the file, after the words that name its place in messages."""
-    text = decode(_unpacked(path), path)
+    text = _text(path)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if not lines:
-        raise InputError(f"{path} holds no games; save one with `bottune play GAME --replay FILE`")
-    first = lines[0][1].strip()
+    first = lines[0][1].strip() if lines else ""
     if first.startswith("{") and first.endswith("}"):
         for number, line in lines:
             yield f"{path}, line {number}", parse_json(line, path, number)
         return
-    whole = parse_json(text, path)
-    if whole == []:
+    if not lines or (whole := parse_json(text, path)) == []:
         raise InputError(f"{path} holds no games; save one with `bottune play GAME --replay FILE`")
     for number, game in enumerate(whole if isinstance(whole, list) else [whole], 1):
         yield f"{path}, game {number}", game
@@ -56,14 +60,26 @@ def field(table: Any, key: str, kind: type) -> Any:
     return found[0]
 
 
-def _unpacked(path: Path) -> bytes:
-    data = read_bytes(path)
-    if not data.startswith(GZIP_MAGIC):
-        return data
+def _text(path: Path) -> str:
+    import zstandard
+
+    data = read_bytes(path, LIMIT)
     try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(TEXT_LIMIT + 1)
-    except (OSError, EOFError, zlib.error):
-        raise InputError(f"{path} is a damaged gzip file; use a whole copy") from None
-    if len(data) > TEXT_LIMIT:
-        raise InputError(f"{path} unpacks to over {TEXT_LIMIT // MEGABYTE} MB; split it")
-    return data
+        if data.startswith(GZIP_MAGIC):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(LIMIT + 1)
+        elif data.startswith(ZSTD_MAGIC):
+            unpacker = zstandard.ZstdDecompressor()
+            packed, data = (
+                data,
+                unpacker.stream_reader(data, read_across_frames=True).read(LIMIT + 1),
+            )
+            if len(data) <= LIMIT:  # the stream reader takes a cut-off frame for a whole one
+                whole = unpacker.decompressobj()
+                whole.decompress(packed)
+                if not whole.eof:
+                    raise EOFError
+    except (OSError, EOFError, zlib.error, zstandard.ZstdError):
+        raise InputError(f"{path} is cut off or damaged; use a whole copy") from None
+    if len(data) > LIMIT:
+        raise InputError(f"{path} unpacks to over {LIMIT // MEGABYTE} MB; split it")
+    return decode(data, path)

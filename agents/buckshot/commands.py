@@ -1,15 +1,19 @@
-"""`solve` and `advise`, for Buckshot Roulette."""
+"""`solve` and `advise`, registered under `bottune.commands`. `--help` imports this module."""
 
+import json
 import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from bottune.experiments.cli import options
+from bottune.core.durations import parse_duration
 
 DEALERS = "minimising, uniform, scripted or minimax"
 
+Weights = Annotated[
+    str, Option(metavar="SOURCE", help="From start, tuned (what we ship), a weight file or a run.")
+]
 Depth = Annotated[
     int | None,
     Option("--depth", min=1, metavar="N", help="Look this many actions ahead; by default, all."),
@@ -24,10 +28,11 @@ Threads = Annotated[
 
 
 def solve(
+    context: Context,
     file: Annotated[
         Path, Argument(metavar="FILE", help="A position as JSON, or one on each line.")
     ],
-    weights: options.Weights = "start",
+    weights: Weights = "start",
     against: Annotated[
         str | None,
         Option(
@@ -37,25 +42,25 @@ def solve(
     depth: Depth = None,
     time: Time = None,
     workers: Threads = None,
-    as_json: options.Json = False,
+    as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Buckshot Roulette: value every action in a position, and give the best line."""
     from bottune.agents.buckshot.advisor.analyst import Analyst
-    from bottune.experiments.cli.tuning import parse_duration
     from bottune.games.buckshot.openings import read_openings
 
     entries = read_openings(file)
-    analyst = Analyst(weights or "start", against, depth, parse_duration(time), workers)
+    analyst = Analyst(context.obj, weights, against, depth, parse_duration(time), workers)
     for number, entry in enumerate(entries):
         if as_json:
-            options.print_json(analyst.as_json(entry))
+            print(json.dumps(analyst.as_json(entry), allow_nan=False))
         else:
             print("\n" * bool(number) + analyst.as_text(entry))
         sys.stdout.flush()  # the next position may take a while
 
 
 def advise(
-    weights: options.Weights = "tuned",
+    context: Context,
+    weights: Weights = "tuned",
     against: Annotated[
         str, Option(metavar="NAME", help=f"The dealer to expect: {DEALERS}.")
     ] = "scripted",
@@ -66,7 +71,6 @@ def advise(
     """Buckshot Roulette: follow your real game, and rank your moves."""
     from bottune.agents.buckshot.advisor.analyst import Analyst
     from bottune.agents.buckshot.advisor.conversation import Advisor, converse
-    from bottune.experiments.cli.tuning import parse_duration
 
-    analyst = Analyst(weights or "tuned", against, depth, parse_duration(time), workers)
+    analyst = Analyst(context.obj, weights, against, depth, parse_duration(time), workers)
     converse(Advisor(analyst.dealer, analyst.solve))

@@ -1,14 +1,12 @@
-"""A Halite replay, cut down to what halite.js draws."""
+"""A Halite replay, cut down to what playback.js draws."""
 
 from pathlib import Path
 
-from bottune.core.files import write_file
 from bottune.core.pages import Playback
-from bottune.experiments.present.playback import render
 from bottune.games.halite.replay import Json
 
 
-def write_playback(path: Path, replay: Json) -> None:
+def playback(replay: Json) -> Playback:
     size, frames = replay["production_map"]["width"], replay["full_frames"]
     names = [player["name"] for player in replay["players"]]
     seats = [str(seat) for seat in range(len(names))]
@@ -40,14 +38,9 @@ def write_playback(path: Path, replay: Json) -> None:
     winner = min(replay["game_statistics"]["player_statistics"], key=lambda each: each["rank"])
     seat, bank = winner["player_id"], winner["final_production"]
     title = f"Halite III, {size}×{size}, seed {replay['map_generator_seed']}"
-    write_file(
-        path,
-        render(
-            Playback(
-                Path(__file__).with_suffix(".js"),
-                title,
-                f"Seat {seat} ({names[seat]}) wins with {bank:,}.",
-                game,
-            )
-        ),
+    return Playback(
+        Path(__file__).with_suffix(".js"),
+        title,
+        f"Seat {seat} ({names[seat]}) wins with {bank:,}.",
+        game,
     )

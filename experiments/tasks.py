@@ -1,0 +1,41 @@
+"""From a game's name, a config or a stored run to what is played."""
+
+import os
+from pathlib import Path
+
+from bottune.core.errors import InputError, unknown
+from bottune.core.registry import game_names, is_game, load_game
+from bottune.experiments.spec.config import read_config
+from bottune.experiments.spec.game_spec import config_spec, preset_spec
+from bottune.experiments.spec.game_task import rebuild
+from bottune.experiments.spec.task_spec import Flags, TaskSpec
+from bottune.optimize import Task
+from bottune.optimize.runs.run import State
+
+
+def load_spec(target: str, flags: Flags | None = None) -> TaskSpec:
+    """`target` is a game's name or the path of a config."""
+    flags = flags or Flags()
+    if is_game(target):
+        return preset_spec(load_game(target), flags)
+    if not target.lower().endswith(".toml") and not os.path.isfile(target):
+        raise unknown("game or .toml file", target, game_names())
+    path = Path(target)
+    config = read_config(path)
+    if "game" in map(str.lower, config.task):
+        return config_spec(config, path, flags)
+    from bottune.experiments.external.subject import outside_spec
+
+    return outside_spec(config, path, flags)
+
+
+def reopen_task(state: State) -> Task:
+    """The task of a stored run."""
+    source = state.identity.source
+    if source is None:
+        raise InputError(f"{state.folder} was begun from Python; repeat that call to tune()")
+    if "game" in source:
+        return rebuild(source, state.space)
+    from bottune.experiments.external.subject import reopen_outside_task
+
+    return reopen_outside_task(source, state.space)
