@@ -82,7 +82,7 @@ def test_a_worker_with_other_code_is_refused(tune, cluster, monkeypatch):
     monkeypatch.setattr(_remote, "_hash", lambda f: "edited" if "results" in f else usual(f))
     reply = tune("run", "--cluster", cluster.address)
     assert reply.code == 2
-    assert "is refused: experiments/outside/results.py is" in reply.err
+    assert "is refused: bottune.experiments.external.results is" in reply.err
     assert not Path("run").exists()
 
 
