@@ -137,5 +137,5 @@ def test_what_is_no_recording_is_bad_input(tmp_path, data, message):
 def test_unpacking_stops_at_the_limit(tmp_path, monkeypatch):
     monkeypatch.setattr("bottune.games.recordings.LIMIT", 1 << 20)
     (tmp_path / "game").write_bytes(gzip.compress(bytes(2 << 20)))
-    with pytest.raises(InputError, match="limit of 1 MB"):
+    with pytest.raises(InputError, match="over 1 MB"):
         verify(tmp_path / "game")
