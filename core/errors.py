@@ -1,7 +1,7 @@
 """The error that a user can mend, and help with wording it."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 LISTED = 12
 
@@ -34,10 +34,10 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 
 def pick(kind: str, name: str, known: Iterable[str]) -> str:
     """The known name that `name` spells, whatever its letter case and stray spaces."""
-    names = list(known)
+    names = known if isinstance(known, Mapping) else list(known)
     if name in names:
         return name
-    spelt = [each for each in names if each.lower() == name.strip().lower()]
+    spelt = [each for each in names if each.lower() == str(name).strip().lower()]
     if len(spelt) != 1:
         raise unknown(kind, name, names)
     return spelt[0]

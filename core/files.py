@@ -1,6 +1,5 @@
 """Reading files as people really save them, and writing without ever leaving half a file."""
 
-import codecs
 import json
 import os
 from pathlib import Path
@@ -27,9 +26,8 @@ def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
 
 def decode(data: bytes, source: object) -> str:
     """Text with plain line ends and no byte order mark. `source` names it in errors."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{source}, line {line}: not UTF-8 text; save it as UTF-8") from None
@@ -62,6 +60,11 @@ def parse_json(text: str, source: object, first_line: int = 1) -> Any:
         ) from None
     except (RecursionError, ValueError):
         raise InputError(f"{source}: JSON too deep or too long; is it the right file?") from None
+
+
+def dump_json(value: object, **options: Any) -> str:
+    """Like `json.dumps`, with arrays as nested lists."""
+    return json.dumps(value, default=lambda array: array.tolist(), **options)
 
 
 def check_writable(path: Path) -> None:

@@ -1,13 +1,13 @@
 """Weight files: JSON that a protocol bot can read with the standard library alone."""
 
-import json
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from bottune.core.errors import InputError, pick
-from bottune.core.files import parse_json, read_text, write_file
+from bottune.core.files import dump_json, parse_json, read_text, write_file
 
 FORMAT = 1
 
@@ -32,21 +32,41 @@ class WeightFile:
         """The set tuned for the closest options. An earlier option outranks all later ones."""
 
         def distance(candidate: WeightSet) -> list[float]:
-            return [_gap(value, candidate.options.get(key)) for key, value in options.items()]
+            found = {_folded(key): value for key, value in candidate.options.items()}
+            return [_gap(value, found.get(_folded(key))) for key, value in options.items()]
 
         return min(self.sets, key=distance)
 
     def dumps(self) -> str:
-        return json.dumps({"format": FORMAT, **asdict(self)}, indent=2, allow_nan=False) + "\n"
+        return dump_json({"format": FORMAT, **asdict(self)}, indent=2, allow_nan=False) + "\n"
 
     def write(self, path: Path) -> None:
         write_file(path, self.dumps())
 
+    def same_options(self, options: Mapping[str, Any]) -> list[WeightSet]:
+        """The sets tuned for just these options, however they are spelt."""
+
+        def spelling(table: Mapping[str, Any]) -> dict[Any, Any]:
+            return {_folded(key): _folded(value) for key, value in table.items()}
+
+        return [each for each in self.sets if spelling(each.options) == spelling(options)]
+
+
+def _folded(value: Any) -> float | str:
+    """One spelling for 9 and "9", for true and "True", and for "Players " and "players"."""
+    text = str(value).strip().lower()
+    try:
+        number = float({"true": "1", "false": "0"}.get(text, text))
+    except ValueError:
+        return text
+    return number if math.isfinite(number) else text
+
 
 def _gap(wanted: Any, found: Any) -> float:
-    if isinstance(wanted, int | float) and isinstance(found, int | float):
+    wanted, found = _folded(wanted), _folded(found)
+    if isinstance(wanted, float) and isinstance(found, float):
         return abs(wanted - found)
-    return 0.0 if wanted == found else float("inf")
+    return 0.0 if wanted == found else math.inf
 
 
 def read_weight_file(path: Path) -> WeightFile:
@@ -70,13 +90,19 @@ def _parse(content: Any) -> WeightFile:
         raise InputError("'sets' is empty; export the weights again")
     kinds = {"options": dict, "params": dict, "origin": dict}
     sets = [WeightSet(**_fields(s, kinds, {"options": {}, "origin": {}})) for s in top["sets"]]
+    for each in sets:
+        if len({_folded(key) for key in each.options}) < len(each.options):
+            raise InputError("a set gives an option twice, in different letter case; keep one")
     return WeightFile(top["task"], top["agent"], top["agent_version"], sets)
 
 
 def _fields(table: Any, kinds: Mapping[str, type], defaults: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise InputError("each of 'sets' must be an object with 'params'; export it again")
-    fields = defaults | {pick("key", key, kinds): value for key, value in table.items()}
+    given = {pick("key", key, kinds): value for key, value in table.items()}
+    if len(given) < len(table):
+        raise InputError("a key is given twice, in different letter case; keep one")
+    fields = defaults | given
     for key, kind in kinds.items():
         if not isinstance(fields.get(key), kind):
             raise InputError(f"{key!r} is missing or not a {kind.__name__}; export it again")

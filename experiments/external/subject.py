@@ -21,11 +21,11 @@ from bottune.experiments.external.templates import spell
 from bottune.experiments.spec.config import (
     Config,
     ParameterTable,
-    build_space,
     fault,
     read_config,
     validate,
 )
+from bottune.experiments.spec.parameters import build_space
 from bottune.experiments.spec.task_spec import Flags, TaskSpec
 from bottune.experiments.spec.weight_sources import read_params
 from bottune.optimize.runs.records import Identity
@@ -95,7 +95,9 @@ def _read(config: Config, path: Path) -> tuple[Setup, Space]:
     table = validate(TaskTable, config.task, path, "task")
     listed = read_parameter_list(path.parent / table.parameter_list) if table.parameter_list else []
     imported = {entry.name: entry.parameter for entry in listed}
-    space = build_space(_merged(imported, config.parameters, path), path)
+    space = build_space(
+        _merged(imported, config.parameters, path), path, None, config.forbidden_rules
+    )
     if not space:
         raise fault(
             path,

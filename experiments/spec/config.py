@@ -2,8 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,12 +10,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from bottune.core.errors import InputError, pick
 from bottune.core.files import MEGABYTE, read_text
-from bottune.core.parameters import Choice, Integer, Parameter, Real, describe
-from bottune.core.space import Space
 from bottune.optimize.optimizers import CLASSES
 from bottune.optimize.settings import LIMITS
 
-TYPES = {"float": Real, "real": Real, "int": Integer, "integer": Integer, "choice": Choice}
 KEY = r""""[^"]*"|'[^']*'|[\w-]+"""
 KEYED_LINE = re.compile(rf"\s*(?P<header>\[)?(?P<keys>\s*(?:{KEY})(?:\s*\.\s*(?:{KEY}))*)\s*[\]=]")
 
@@ -56,7 +52,13 @@ class ParameterTable(Table):
     type: str | None = None
     log: bool | None = None
     choices: list[Any] | None = None
-    frozen: bool | None = None
+    frozen: bool | list[Any] | None = None
+    step: Any = None
+    shape: list[int] | int | None = None
+    integer: bool | None = None
+    when: str | None = None
+    at_least: str | None = None
+    at_most: str | None = None
 
 
 class OptimizerTable(Table):
@@ -71,7 +73,14 @@ class OptimizerTable(Table):
 class Config(Table):
     task: dict[str, Any]  # checked by the kind of task that it describes
     parameters: dict[str, ParameterTable] = {}
+    forbidden: dict[str, str] | list[str] | str = []
     optimizer: OptimizerTable = OptimizerTable()
+
+    @property
+    def forbidden_rules(self) -> list[str]:
+        """The conditions of `[forbidden]`, whose keys are only for the reader."""
+        rules = [self.forbidden] if isinstance(self.forbidden, str) else self.forbidden
+        return list(rules.values() if isinstance(rules, dict) else rules)
 
 
 SomeTable = TypeVar("SomeTable", bound=Table)
@@ -131,46 +140,3 @@ def read_config(path: Path) -> Config:
         except InputError as error:
             raise fault(path, ("optimizer", key), error) from None
     return config
-
-
-def build_space(
-    tables: Mapping[str, ParameterTable], path: Path, base: Space | None = None
-) -> Space:
-    """The parameters that a config declares or, given a `base`, its changes to those."""
-    parameters = dict(base or {})
-    for spelling, table in tables.items():
-        given = table.model_dump(exclude_none=True)
-        try:
-            if base is None:
-                parameters[spelling] = _declare(given)
-            else:
-                name = pick("parameter", spelling, base)
-                parameters[name] = _change(base[name], given)
-        except InputError as error:
-            raise fault(path, ("parameters", spelling), error) from None
-    return Space(parameters)
-
-
-def _declare(given: dict[str, Any]) -> Parameter:
-    implied = "choice" if "choices" in given else "float"
-    if given.keys() - {"type"} == {"start", "frozen"} and type(given["start"]) is int:
-        implied = "int"  # a constant reaches the program as it was written
-    kind = TYPES[pick("type", given.pop("type", implied), TYPES)]
-    needed = ("start", "choices") if kind is Choice else ("start", "low", "high")
-    optional = ("frozen",) if kind is Choice else ("frozen", "log")
-    if given.get("frozen") and "start" in given and kind is not Choice:
-        given = {"low": given["start"], "high": given["start"]} | given
-    if missing := [key for key in needed if key not in given]:
-        raise InputError(f"{missing[0]} is missing; give {', '.join(needed)}")
-    if spare := [key for key in given if key not in (*needed, *optional)]:
-        raise InputError(f"{spare[0]} does not go with this type of parameter; leave it out")
-    return kind(**given)
-
-
-def _change(parameter: Parameter, given: dict[str, Any]) -> Parameter:
-    """Bounds may only narrow, since the policy was written for the agent's own."""
-    if fixed := given.keys() - (describe(parameter).keys() - {"type", "choices"}):
-        raise InputError(f"{min(fixed)} cannot be changed for this parameter; leave it out")
-    for bound in given.keys() & {"low", "high"}:
-        parameter.check(given[bound])
-    return replace(parameter, **given)

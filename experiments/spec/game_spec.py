@@ -8,8 +8,9 @@ from pydantic import Field
 
 from bottune.core.game import Game, Player
 from bottune.core.registry import load_game
-from bottune.experiments.spec.config import Config, Table, build_space, read_config, validate
+from bottune.experiments.spec.config import Config, Table, read_config, validate
 from bottune.experiments.spec.game_task import GameTask
+from bottune.experiments.spec.parameters import build_space
 from bottune.experiments.spec.players import resolve_rival
 from bottune.experiments.spec.task_spec import Flags, TaskSpec
 from bottune.optimize.runs.records import Identity
@@ -39,7 +40,7 @@ def config_spec(config: Config, path: Path, flags: Flags) -> TaskSpec:
     table = validate(GameTable, config.task, path, "task")
     game, options = load_game(table.game).configured(table.options, flags.options)
     agent = game.find_agent(flags.agent or table.agent)
-    space = build_space(config.parameters, path, agent.space)
+    space = build_space(config.parameters, path, agent.space, config.forbidden_rules)
     rivals: dict[str, Player] = {}
     asked = flags.against or flags.against_weights
     names = flags.against if asked else [_beside(path, name) for name in table.opponents]

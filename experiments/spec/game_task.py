@@ -99,8 +99,10 @@ class GameTask(Task):
 
 
 def _columns(space: Space, agent: Agent) -> list[int]:
-    names = list(agent.space)
-    return [names.index(pick(f"{agent.name} parameter", name, names)) for name in space]
+    kind, own = f"{agent.name} parameter", agent.space
+    return [
+        column for name in space for column in range(own.size)[own.slices[pick(kind, name, own)]]
+    ]
 
 
 def _own(column: Ints) -> Ints:

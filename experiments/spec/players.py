@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from bottune.core.agent import Agent
-from bottune.core.errors import InputError, pick
+from bottune.core.errors import InputError
 from bottune.core.game import Game, Player
 from bottune.core.space import Params, Space
 from bottune.experiments.spec.weight_sources import read_params
@@ -21,7 +21,7 @@ def assignments(flag: str, pairs: Iterable[str] | None) -> dict[str, str]:
 
 
 def changed(space: Space, values: Params, changes: Mapping[str, str]) -> Params:
-    return space.check(values | {pick("parameter", k, space): v for k, v in changes.items()})
+    return space.check(space.merge(changes, into=space.merge(values)))
 
 
 def resolve_rival(

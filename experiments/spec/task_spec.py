@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from typing import Any
 
 from bottune.core.agent import Agent
-from bottune.core.errors import pick
-from bottune.core.space import Params, Space, starting_from
+from bottune.core.space import Params, Space, freezing, starting_from
 from bottune.experiments.spec.config import Config
 from bottune.experiments.spec.players import changed
 from bottune.experiments.spec.weight_sources import read_params, warm_start
@@ -84,9 +82,4 @@ class TaskSpec:
                 name: value for name, value in found.items() if name.lower() not in constants
             }
         values = changed(space, values, changes)
-        parameters = dict(starting_from(space, values))
-        for pattern in (*freeze, *self.unused(values)):
-            matching = [name for name in space if name == pattern or fnmatchcase(name, pattern)]
-            for name in matching or [pick("parameter", pattern, space)]:
-                parameters[name] = replace(parameters[name], frozen=True)
-        return Space(parameters)
+        return freezing(starting_from(space, values), (*freeze, *self.unused(values)))

@@ -54,18 +54,17 @@ def read_params(spec: str, task: str, agent: Agent, options: Mapping[str, Any]) 
 def warm_start(
     spec: str, task: str, agent: Agent, space: Space, options: Mapping[str, Any]
 ) -> Params:
-    """The values in `spec` whose names are in `space`, which may have gained or lost others."""
+    """The start of `space`, with the values in `spec` that it has names for."""
     found = load_weights(spec, task, agent).nearest(options).params
-    names = {name.lower(): name for name in space} | {name: name for name in space}
-    spelt = {key: names.get(key) or names.get(key.strip().lower()) for key in found}
-    shared = {name: found[key] for key, name in spelt.items() if name}
+    known = {name.lower() for name in (*space, *space.labels)}
+    shared = {key: value for key, value in found.items() if key.strip().lower() in known}
     if not shared:
         raise InputError(f"{spec} has no parameter in common with this task; give other weights")
-    if left := [key for key, name in spelt.items() if not name]:
+    if left := [key for key in found if key not in shared]:
         log.warning(
-            "Left out of %s, since this task has no such parameter: %s", spec, ", ".join(left)
+            "Left out of %s, since this task has no such parameter: %.500s", spec, ", ".join(left)
         )
     try:
-        return {name: value for name, value in space.check(shared).items() if name in shared}
+        return space.merge(shared)
     except InputError as error:
         raise InputError(f"{spec}: {error}") from None

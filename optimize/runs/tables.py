@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from bottune.core.arrays import Floats
+from bottune.core.parameters import Value
 from bottune.core.space import Space
 from bottune.optimize.runs.records import Candidates, Generation
 
@@ -25,13 +27,13 @@ class Table:
 
 
 def generations(space: Space, stored: Iterable[Generation]) -> Table:
-    named = [f"{part}.{name}" for part in ("params", "centre", "spread") for name in space]
+    named = [f"{part}.{name}" for part in ("params", "centre", "spread") for name in space.labels]
     rows = (
         [
             *(getattr(each, column) for column in TOTALS),
             bool(each.tied),
-            *space.unpack(each.answer).values(),
-            *space.unpack(each.centre).values(),
+            *_cells(space, each.answer),
+            *_cells(space, each.centre),
             *each.spread.tolist(),
         ]
         for each in stored
@@ -42,15 +44,19 @@ def generations(space: Space, stored: Iterable[Generation]) -> Table:
 def candidates(space: Space, stored: Iterable[Candidates]) -> Table:
     def rows() -> Iterator[list[Any]]:
         for each in stored:
-            for index, weights in enumerate(each.weights.reshape(-1, len(space))):
+            for index, weights in enumerate(each.weights.reshape(-1, space.size)):
                 means = [float(each.fitness[index]), float(each.scores[index])]
                 failed = math.isnan(means[0])
                 known = [None, None] if failed else means
-                values = space.unpack(weights).values()
+                values = _cells(space, weights)
                 yield [each.generation, index, each.games, *known, failed, *values]
 
     columns = ["generation", "candidate", "games", "fitness", "score", "failed"]
-    return Table([*columns, *(f"params.{name}" for name in space)], rows())
+    return Table([*columns, *(f"params.{name}" for name in space.labels)], rows())
+
+
+def _cells(space: Space, weights: Floats) -> Iterable[Value]:
+    return space.flatten(space.unpack(weights)).values()
 
 
 def frame(table: Table) -> "pandas.DataFrame":

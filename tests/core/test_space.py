@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bottune.optimize import Choice, InputError, Integer, Real, Space
+from bottune.optimize import Array, Choice, InputError, Integer, Real, Space
 from bottune.optimize.search.box import Box
 
 SPACE = Space(
@@ -48,7 +48,7 @@ def test_any_point_decodes_within_bounds(point, dither):
         (lambda: SPACE.check({"rat": 1}), "did you mean 'rate'"),
         (lambda: SPACE.check({"self": True}), "not a number"),
         (lambda: Box(Space(x=Real(0, 0, 0)), np.zeros(1)), "nothing to tune"),
-        (lambda: Box(Space({str(i): Real(0, 0, 1) for i in range(201)}), np.zeros(201)), "200"),
+        (lambda: Box(Space(x=Array(np.zeros(20_001), 0, 1)), np.zeros(20_001)), "20,000"),
     ],
 )
 def test_bad_parameters_name_the_mend(build, message):
