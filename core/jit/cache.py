@@ -11,9 +11,9 @@ from typing import Any, ClassVar
 
 from numba.core import caching
 
-from bottune.core import notices
 from bottune.core.jit.constants import constants_hash
 from bottune.core.jit.sources import fingerprint
+from bottune.core.notices import once
 
 STALE_SECONDS = 30 * 24 * 3600
 
@@ -70,7 +70,7 @@ class KernelCache(caching.FunctionCache):
             with contextlib.suppress(OSError):
                 self.flush()
         if loaded is None:
-            notices.once("Compiling the simulator and bots. This happens once, in under a minute.")
+            once("Compiling the simulator and bots. This happens once, in under a minute.")
         return loaded
 
     def save_overload(self, sig: Any, data: Any) -> None:

@@ -3,10 +3,12 @@
 import ast
 import hashlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+
+from bottune.core.lazy import is_for_types, lazy_homes
 
 ROOT = Path(__file__).resolve().parents[2]
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
@@ -35,28 +37,33 @@ def source_of(module: str) -> Path | None:
     return next((p for p in (stem / "__init__.py", stem.with_suffix(".py")) if p.is_file()), None)
 
 
-def _imports(body: Sequence[ast.AST], is_package: bool) -> Iterator[ast.Import | ast.ImportFrom]:
-    """Those that run with the module. A package names its lazy exports under TYPE_CHECKING."""
+def _imports(body: Iterable[ast.AST]) -> Iterator[ast.Import | ast.ImportFrom]:
+    """Those that run with the module."""
     for node in body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             yield node
-        elif isinstance(node, ast.Try | ast.ExceptHandler | ast.With) or (
-            isinstance(node, ast.If) and (is_package or ast.unparse(node.test) != "TYPE_CHECKING")
-        ):
-            yield from _imports(list(ast.iter_child_nodes(node)), is_package)
+        elif isinstance(node, ast.If | ast.Try | ast.ExceptHandler) and not is_for_types(node):
+            yield from _imports(ast.iter_child_nodes(node))
+
+
+def _named_in(module: str, name: str) -> list[str]:
+    """The modules that `from module import name` may load."""
+    source = source_of(module) if module.startswith("bottune.") else None
+    if source and source.name == "__init__.py" and (home := lazy_homes(source).get(name)):
+        return [module, home, f"{home}.{name}"]
+    return [module, f"{module}.{name}"]
 
 
 @cache
 def _imported_by(module: str, source: Path) -> dict[str, Path]:
-    is_package = source.name == "__init__.py"
-    parts = module.split(".") + ["__init__"] * is_package
+    parts = module.split(".") + ["__init__"] * (source.name == "__init__.py")
     names: list[str] = []
-    for node in _imports(ast.parse(source.read_bytes()).body, is_package):
+    for node in _imports(ast.parse(source.read_bytes()).body):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif base := ".".join(filter(None, [*parts[: -node.level], node.module])):
-            names += [base, *(f"{base}.{alias.name}" for alias in node.names)]
-    return {name: path for name in names if (path := source_of(name))}
+            names += [name for alias in node.names for name in _named_in(base, alias.name)]
+    return {name: path for name in dict.fromkeys(names) if (path := source_of(name))}
 
 
 def dependencies(module: str, source: Path) -> dict[str, Path]:
