@@ -4,21 +4,20 @@ import argparse
 import os
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from benchmarks.loopback import LoopbackCluster
 from bottune.experiments.tasks import load_spec
-from bottune.optimize import Matches, Results, Task
-from bottune.optimize.runs.records import Identity
+from bottune.optimize import Matches, Result, Task, tune
 from bottune.optimize.search.leg import Search
 from bottune.optimize.settings import Settings
-from bottune.optimize.study import Session, Watcher
+from bottune.optimize.workers.batches import Bundler
 from bottune.optimize.workers.cluster import Cluster
-from bottune.optimize.workers.threads import Threads, Workers
 
 BUSY = 0.8
 
@@ -28,22 +27,9 @@ def cpu_seconds(pid: int) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-class Timed(Threads):
-    """One local worker that adds up its games' CPU time."""
-
-    seconds = 0.0
-
-    def play(self, task: Task, batches: Sequence[Matches]) -> Iterator[Results]:
-        began = time.thread_time()
-        results = list(super().play(task, batches))
-        self.seconds += time.thread_time() - began
-        return iter(results)
-
-
-def run(task: Task, settings: Settings, workers: Workers) -> bytes:
-    with Session(task, settings) as session:
-        state = session.begin(None, Identity(task.name)).play(workers, Watcher())
-    return task.space.pack(state.params).tobytes()
+def run(task: Task, settings: Settings, **where: Any) -> Result:
+    arguments = asdict(settings)
+    return tune(task, settings=arguments.pop("overrides"), **arguments, **where)
 
 
 def cost_of_a_task(task: Task, dask: LoopbackCluster, cluster: Cluster, count: int) -> list[float]:
@@ -53,7 +39,7 @@ def cost_of_a_task(task: Task, dask: LoopbackCluster, cluster: Cluster, count: i
     pids = [os.getpid(), dask.scheduler.pid, *(worker.pid for worker in dask.workers)]
     before = np.array(list(map(cpu_seconds, pids)))
     for _ in range(count // 50):
-        cluster._seconds_a_game = None  # or it would bundle them
+        cluster._bundler = Bundler()  # or it would bundle them
         list(cluster.play(task, [game] * 50))
     client, scheduler, *workers = (np.array(list(map(cpu_seconds, pids))) - before) / count
     return [client, scheduler, sum(workers)]
@@ -67,13 +53,14 @@ def main() -> None:
     subject = load_spec("halite")
     task = subject.make_task(subject.space)
     short = subject.settings(None, {}, {"games": arguments.games, "verdict_games": 0})
-    alone = Timed(1)
-    local = run(task, short, alone)
-    game = alone.seconds / arguments.games
+    task.prepare()
+    began = time.process_time()
+    local = run(task, short, workers=1)
+    game = (time.process_time() - began) / arguments.games
     with tempfile.TemporaryDirectory() as folder, closing(LoopbackCluster(Path(folder))) as dask:
         dask.grow_to(2)
+        same = run(task, short, cluster=dask.address) == local
         with closing(Cluster(dask.address, task)) as cluster:
-            same = run(task, short, cluster) == local
             client, scheduler, worker = cost_of_a_task(task, dask, cluster, arguments.tasks)
     print(f"Weights equal a local run's, bit for bit: {same}")
     print(f"A Halite game: {1000 * game:.1f} ms")

@@ -23,7 +23,7 @@ from bottune.core.errors import InputError
 from bottune.core.weights import WeightFile
 from bottune.experiments.spec.weight_sources import load_checked
 from bottune.games.halite.view import PLAYER_COUNTS, SIZES
-from bottune.optimize.measure.statistics import estimate, rate_interval
+from bottune.optimize.measure.statistics import estimate, wilson
 
 HEADER = (
     "| Rival | Games | Wins (95% interval) | Mean rank | Our bank | Rival's | Lead (95% interval)"
@@ -65,11 +65,11 @@ def table_row(rival: str, games: Sequence[Official], seats: Sequence[int]) -> st
     columns = [
         f"`{rival}`",
         f"{len(games)}",
-        "{:.1%} ({:.1%} to {:.1%})".format(np.mean(ranks == 1), *rate_interval(wins) or ()),
+        "{:.1%} ({:.1%} to {:.1%})".format(np.mean(ranks == 1), *wilson(wins) or ()),
         f"{ranks.mean():.2f}",
         f"{ours.mean():,.0f}",
         f"{theirs.mean():,.0f}",
-        "{:+,.0f} ({:+,.0f} to {:+,.0f})".format(np.mean(ours - theirs), *lead.interval or ()),
+        "{:+,.0f} ({:+,.0f} to {:+,.0f})".format(np.mean(ours - theirs), *lead.interval() or ()),
         f"{(forfeits & (ours == 0)).sum()} / {(forfeits & (ours > 0)).sum()}",
     ]
     return f"| {' | '.join(columns)} |"

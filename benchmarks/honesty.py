@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 
 from bottune.optimize import Matches, Real, Results, Space, Task, tune
-from bottune.optimize.measure.comparison import compare
+from bottune.optimize.measure.comparison import play_comparison as compare
 from bottune.optimize.workers.evaluator import Evaluator
 from bottune.optimize.workers.threads import Threads
 

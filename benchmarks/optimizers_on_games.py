@@ -10,12 +10,12 @@ from contextlib import closing
 
 import numpy as np
 
-from bottune.experiments.present.wording import number
+from bottune.core.wording import number
 from bottune.experiments.spec.players import assignments
 from bottune.experiments.spec.task_spec import Flags
 from bottune.experiments.tasks import load_spec
 from bottune.optimize import tune
-from bottune.optimize.search.schedule import fixed_rivals, fixtures
+from bottune.optimize.search.schedule import draw_schedule, fixed_rivals
 from bottune.optimize.search.seeds import Purpose
 from bottune.optimize.workers.evaluator import Evaluator
 from bottune.optimize.workers.threads import Threads
@@ -45,7 +45,9 @@ def main() -> None:
     against = [*task.opponents, *args.judge]
     judge = load_spec(args.game, Flags(args.agent, against, options=options)).measuring_task()
     games = args.games or subject.config.optimizer.games
-    matches = fixtures(judge, fixed_rivals(judge, False), args.judge_games, Purpose.EVALUATION, 77)
+    matches = draw_schedule(
+        judge, fixed_rivals(judge, False), args.judge_games, Purpose.EVALUATION, 77
+    )
     start = judge.space.pack({})
     print(f"{args.game}: {games:,} games, {args.seeds} runs each; judged on {len(matches):,} games")
     print(f"\n| Optimizer | Gain, {task.margin_unit or task.unit} (± s.e.) | Runs | CPU s a run |")
@@ -53,7 +55,7 @@ def main() -> None:
     with closing(Threads(args.workers)) as workers:
         evaluator = Evaluator(judge, workers)
         judge.prepare()
-        baseline = matches.play(evaluator, start, start).fitness.mean()
+        baseline = evaluator.play(matches.matches(start, start)).fitness.mean()
         for label in args.optimizers:
             name, _, duels = label.partition("+")
             gains, seconds = [], 0.0
@@ -71,7 +73,9 @@ def main() -> None:
                 )
                 seconds += time.process_time() - began
                 tuned = judge.space.pack(result.params)
-                gains.append(float(matches.play(evaluator, start, tuned).fitness.mean() - baseline))
+                gains.append(
+                    float(evaluator.play(matches.matches(start, tuned)).fitness.mean() - baseline)
+                )
             error = np.std(gains, ddof=1) / np.sqrt(len(gains)) if len(gains) > 1 else None
             each = ", ".join(map(number, gains))
             mean = f"{number(np.mean(gains))} ± {number(error)}"

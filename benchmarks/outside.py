@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bottune.experiments.tasks import load_spec
 from bottune.optimize import Task, tune
-from bottune.optimize.search.schedule import fixtures
+from bottune.optimize.search.schedule import draw_schedule
 from bottune.optimize.search.seeds import Purpose
 from bottune.optimize.workers.evaluator import Evaluator
 from bottune.optimize.workers.threads import Threads
@@ -85,7 +85,9 @@ def busy_share(folder: Path, workers: int, games: int) -> None:
     with closing(Threads(workers)) as threads:
         for count in (2 * workers, games):  # the first round starts the processes
             evaluator = Evaluator(task, threads)
-            played = fixtures(task, [0], count, Purpose.EVALUATION, 0).play(evaluator, start, start)
+            played = evaluator.play(
+                draw_schedule(task, [0], count, Purpose.EVALUATION, 0).matches(start, start)
+            )
     share = played.scores.sum() / (workers * evaluator.seconds)
     print(f"{workers} workers were busy {share:.1%} of the time, in {games} games of 20 to 200 ms")
 

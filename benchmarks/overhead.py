@@ -4,28 +4,13 @@ import argparse
 import resource
 import tempfile
 import time
-from contextlib import closing
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import asdict, replace
 
 import numpy as np
 
 from bottune.experiments.tasks import load_spec
+from bottune.optimize import load_run, tune
 from bottune.optimize.runs.records import Generation
-from bottune.optimize.study import Session, Watcher
-from bottune.optimize.workers.threads import Threads
-
-
-class Meter(Watcher):
-    def __init__(self) -> None:
-        self.rows: list[tuple[float, float, float]] = []
-        self._last = time.perf_counter()
-
-    def generation(self, generation: Generation) -> None:
-        now = time.perf_counter()
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        self.rows.append((now - self._last, generation.playing_seconds, peak))
-        self._last = now
 
 
 def main() -> None:
@@ -39,15 +24,21 @@ def main() -> None:
     task = subject.make_task(subject.search_space(None, {}, ()))
     settings = subject.settings(args.optimizer, {}, {"verdict_games": 0})
     settings = replace(settings, games=round(settings.games * args.times))
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Threads(args.workers)) as workers,
-        Session(task, settings) as session,
-    ):
-        session.begin(Path(folder), subject.identity)
-        meter = Meter()
-        session.play(workers, meter)
-    seconds, playing, peak = np.array(meter.rows).T
+    marks = []
+
+    def mark(generation: object) -> None:
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        marks.append((time.perf_counter(), peak))
+
+    arguments = asdict(settings)
+    arguments["settings"] = arguments.pop("overrides")
+    task.prepare()
+    with tempfile.TemporaryDirectory() as folder:
+        mark(None)
+        tune(task, run=folder, workers=args.workers, callbacks=[mark], **arguments)
+        playing = np.array([each.playing_seconds for each in load_run(folder).rows(Generation)])
+    times, peak = np.array(marks).T
+    seconds, peak = np.diff(times), peak[1:]
     tenth = max(1, len(seconds) // 10)
     early, late = slice(tenth, 2 * tenth), slice(-tenth, None)
     outside = 1000 * (seconds - playing)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -91,6 +92,18 @@ def join(parts: Sequence[Results]) -> Results:
     return Results(scores, column("wins"), column("margins"), failures, *crashes)
 
 
+@dataclass(frozen=True)
+class Identity:
+    """What a weight file says about its task, and how the command line rebuilds that."""
+
+    task: str
+    agent: str = "custom"
+    agent_version: int = 1
+    options: dict[str, Any] = field(default_factory=dict)
+    command: str = ""
+    source: dict[str, Any] | None = None  # None for a run begun from Python
+
+
 class Task(ABC):
     """Subclass it, set `space` and write `play`. The other attributes have defaults."""
 
@@ -103,6 +116,8 @@ class Task(ABC):
     unit: str = "score"
     margin_unit: str = ""  # set it if results have margins
     batch_size: int = 64  # most matches in one call; keep a call well under a second
+    _forfeits_are_losses: bool = False  # whether fitness already counts a crash as it should
+    _identity: Identity | None = None  # the command line sets it
 
     @abstractmethod
     def play(self, matches: Matches) -> Results:
@@ -120,9 +135,9 @@ class Task(ABC):
 
     def _batches(self, matches: Matches, workers: int) -> Iterator[Matches]:
         # Batches shrink towards the end, so that workers finish together.
-        first = 0
+        first, smallest = 0, min(self.batch_size // 16, len(matches) // (4 * workers))
         while first < len(matches):
             fair = (len(matches) - first) // (2 * workers - 1)
-            size = min(self.batch_size, max(fair, self.batch_size // 16, 1))
+            size = min(self.batch_size, max(fair, smallest, 1))
             yield matches[first : first + size]
             first += size

@@ -8,14 +8,14 @@ import numpy as np
 
 from bottune.core.errors import InputError
 from bottune.core.space import Params
+from bottune.core.wording import columns, counted, number, plain
 from bottune.experiments.present.summary import gain_text
-from bottune.experiments.present.wording import columns, counted, number, plain
 from bottune.optimize import Task
+from bottune.optimize.measure.scores import gains, judge_sides
 from bottune.optimize.measure.statistics import estimate_gain
-from bottune.optimize.measure.verdict import gains, weigh
 from bottune.optimize.runs.records import Generation
-from bottune.optimize.runs.run import State
-from bottune.optimize.search.schedule import Fixtures, fixed_rivals, fixtures
+from bottune.optimize.runs.run import Run
+from bottune.optimize.search.schedule import Schedule, draw_schedule, fixed_rivals
 from bottune.optimize.search.seeds import Purpose
 from bottune.optimize.settings import MOST_MEASURED_GAMES
 from bottune.optimize.workers.evaluator import Evaluator
@@ -26,31 +26,31 @@ FEWEST_USUAL_SEEDS = 10
 EFFECTS = {"better": "helps", "worse": "hurts", "unproven": "unproven"}
 
 
-def changed(state: State) -> list[str]:
-    return [name for name, each in state.space.items() if state.params[name] != each.start]
+def changed(run: Run) -> list[str]:
+    return [name for name, each in run.space.items() if run.params[name] != each.start]
 
 
-def lineups(state: State) -> int:
+def lineups(run: Run) -> int:
     """How many sets of values play: tuned, start, and one for each changed parameter."""
-    return len(changed(state)) + 2
+    return len(changed(run)) + 2
 
 
-def check_ablatable(state: State) -> None:
-    if state.identity.source is None:
+def check_ablatable(run: Run) -> None:
+    if run.identity.source is None:
         raise InputError(
-            f"{state.folder} was begun from Python, so its games cannot be played from here;"
+            f"{run.folder} was begun from Python, so its games cannot be played from here;"
             " ablate a run begun with `bottune tune`"
         )
-    if not changed(state):
-        raise InputError(f"every value in {state.folder} is still at its start; tune it further")
+    if not changed(run):
+        raise InputError(f"every value in {run.folder} is still at its start; tune it further")
 
 
-def plan(state: State, task: Task, games: int | None, seed: int) -> Fixtures:
+def plan(run: Run, task: Task, games: int | None, seed: int) -> Schedule:
     """The matches that every line-up plays, against the verdict's rivals, for `games` in all."""
-    rivals = fixed_rivals(task, bool(state.settings.self_play) or state.settings.duels)
-    each_seed = lineups(state) * task.seats
+    rivals = fixed_rivals(task, bool(run.settings.self_play) or run.settings.duels)
+    each_seed = lineups(run) * task.seats
     if games is None:
-        games = max(_usual_games(state), FEWEST_USUAL_SEEDS * each_seed)
+        games = max(_usual_games(run), FEWEST_USUAL_SEEDS * each_seed)
     seeds = games // each_seed
     if seeds < FEWEST_SEEDS:
         raise InputError(
@@ -59,45 +59,45 @@ def plan(state: State, task: Task, games: int | None, seed: int) -> Fixtures:
         )
     if seeds > len(rivals):
         seeds -= seeds % len(rivals)
-    return fixtures(task, rivals, seeds * task.seats, Purpose.EVALUATION, seed)
+    return draw_schedule(task, rivals, seeds * task.seats, Purpose.EVALUATION, seed)
 
 
-def _usual_games(state: State) -> int:
+def _usual_games(run: Run) -> int:
     """As many as the run played, unless they took it long."""
-    seconds = sum(each.seconds for each in state.rows(Generation))
-    affordable = int(USUAL_SECONDS * state.games / seconds)
-    return min(state.games + state.settings.games_of_verdict, affordable, MOST_MEASURED_GAMES)
+    seconds = sum(each.seconds for each in run.rows(Generation, arrays=False))
+    affordable = int(USUAL_SECONDS * run.games / seconds)
+    return min(run.games + run.settings.games_of_verdict, affordable, MOST_MEASURED_GAMES)
 
 
-def ablate(state: State, evaluator: Evaluator, matches: Fixtures) -> dict[str, Any]:
+def ablate(run: Run, evaluator: Evaluator, schedule: Schedule) -> dict[str, Any]:
     """As JSON. A `gain` is what the tuned values lose when that parameter goes back."""
-    space, start = state.space, state.space.pack({})
-    tuned = matches.play(evaluator, start, space.pack(state.params))
-    if len(tuned.failed) == len(matches):
+    space, start = run.space, run.space.pack({})
+    tuned = evaluator.play(schedule.matches(start, space.pack(run.params)))
+    if len(tuned.failed) == len(schedule):
         raise InputError(f"every game fails: {tuned.failure(0).message}; mend the task")
 
     def put_back(values: Params) -> dict[str, Any]:
-        other = matches.play(evaluator, start, space.pack(state.params | values))
+        other = evaluator.play(schedule.matches(start, space.pack(run.params | values)))
         leads = gains(tuned, other)
-        gain = estimate_gain(leads, matches.groups)
+        gain = estimate_gain(leads, schedule.groups)
         return {
-            "verdict": weigh(tuned, other, matches.groups),
+            "verdict": judge_sides(tuned, other, schedule.groups),
             "gain": gain.mean,
-            "gain_ci": gain.interval,
+            "gain_ci": gain.interval(),
             "games_changed": int(np.count_nonzero(leads)),
             "failures": len(other.failed),
         }
 
     rows = [
-        {"name": name, "start": space[name].start, "tuned": state.params[name]}
+        {"name": name, "start": space[name].start, "tuned": run.params[name]}
         | put_back({name: space[name].start})
-        for name in changed(state)
+        for name in changed(run)
     ]
     return {
-        "run": str(state.folder),
-        "games": lineups(state) * len(matches),
-        "games_each": len(matches),
-        "gain_unit": state.facts["gain_unit"],
+        "run": str(run.folder),
+        "games": lineups(run) * len(schedule),
+        "games_each": len(schedule),
+        "gain_unit": run.facts.gain_unit,
         "failures": len(tuned.failed),
         "all": put_back(space.start),
         "parameters": sorted(

@@ -20,7 +20,7 @@ class LocalHost(Host):
         return read_params(source, game.name, agent, options)
 
     def workers(self, count: int | None) -> int:
-        from bottune.optimize.workers.threads import MOST_WORKERS, cores
+        from bottune.optimize.workers.choice import MOST_WORKERS, cores
 
         if count is not None and not 1 <= count <= MOST_WORKERS:
             raise InputError(f"workers {count} is out of bounds; use 1 to {MOST_WORKERS}")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bottune.core.errors import InputError
 from bottune.optimize.runs.lock import LOCK
-from bottune.optimize.runs.run import WEIGHTS, State, read_state
+from bottune.optimize.runs.run import WEIGHTS, Run, load_run
 from bottune.optimize.runs.store import FILE
 
 HOME = Path("runs")
@@ -58,8 +58,8 @@ def find_folder(run: str | Path | None) -> Path:
     return HOME / path if not os.path.exists(path) and os.path.isdir(HOME / path) else path
 
 
-def open_run(run: str | Path | None) -> State:
-    return read_state(find_folder(run))
+def open_run(run: str | Path | None) -> Run:
+    return load_run(find_folder(run))
 
 
 def check_outside_runs(output: Path) -> None:

@@ -10,7 +10,7 @@ from bottune.experiments.spec.game_spec import config_spec, preset_spec
 from bottune.experiments.spec.game_task import rebuild
 from bottune.experiments.spec.task_spec import Flags, TaskSpec
 from bottune.optimize import Task
-from bottune.optimize.runs.run import State
+from bottune.optimize.runs.run import Run
 
 
 def load_spec(target: str, flags: Flags | None = None) -> TaskSpec:
@@ -29,7 +29,7 @@ def load_spec(target: str, flags: Flags | None = None) -> TaskSpec:
     return outside_spec(config, path, flags)
 
 
-def reopen_task(state: State) -> Task:
+def reopen_task(state: Run) -> Task:
     """The task of a stored run."""
     source = state.identity.source
     if source is None:

@@ -1,11 +1,13 @@
-"""Tuning under game noise. The names below are bottune's whole public API; see docs/python.md."""
+"""Tuning under game noise. `__all__` is bottune's public API for that; see docs/python.md."""
 
 from bottune.core.errors import InputError, RunError
 from bottune.core.parameters import Array, Choice, Integer, Real
 from bottune.core.space import Space
 from bottune.core.task import Failure, Matches, Results, Task
-from bottune.optimize.api import tune
+from bottune.optimize.measuring import compare, evaluate
 from bottune.optimize.runs.run import Result, Run, load_run
+from bottune.optimize.study import Study
+from bottune.optimize.tuning import tune
 
 __all__ = [
     "Array",
@@ -20,7 +22,10 @@ __all__ = [
     "Run",
     "RunError",
     "Space",
+    "Study",
     "Task",
+    "compare",
+    "evaluate",
     "load_run",
     "tune",
 ]

@@ -24,6 +24,7 @@ LIMITS = Space(
     seed=Integer(0, 0, 2**53 - 1),
     verdict_games=Integer(0, 0, MOST_MEASURED_GAMES),
     self_play=Real(0.0, 0.0, 1.0),
+    parallel=Integer(1, 1, 4096),
 )
 
 
@@ -36,12 +37,15 @@ class Settings:
     self_play: float | None = None  # the share of games against past champions
     duels: bool = False
     overrides: Mapping[str, Any] = field(default_factory=dict)  # of the optimizer's own settings
+    parallel: int = 1  # games that can always be in flight
 
     def checked(self, task: Task) -> "Settings":
         if not isinstance(getattr(task, "space", None), Space):
             raise InputError(f"{type(task).__name__}.space is not a Space; set it to one")
         given = {name: getattr(self, name) for name in LIMITS}
-        given = {k: v for k, v in given.items() if v is not None or k in ("games", "seed")}
+        given = {
+            k: v for k, v in given.items() if v is not None or k in ("games", "seed", "parallel")
+        }
         numbers = LIMITS.check(given, "setting")
         name = pick("optimizer", str(self.optimizer), CLASSES)
         if (self.duels or numbers["self_play"]) and not task.duels:
@@ -61,17 +65,27 @@ class Settings:
 
     @property
     def games_of_verdict(self) -> int:
+        """The most that the verdict plays. Left to itself, it stops once the gain is plain."""
         if self.verdict_games is not None:
             return self.verdict_games
-        return min(200_000, max(200, self.games // 5))
+        return min(200_000, max(self.games // 2, min(2 * self.games, 200), 40))
+
+
+def usual_optimizer(overrides: Mapping[str, Any] | None) -> str:
+    """For a new run that names none."""
+    return "spsa"
 
 
 def versions(task: Task, optimizer: str) -> dict[str, str]:
     """All that must stay the same for a resumed run to be exact."""
     kind = optimizer_class(optimizer)
     libraries = {name: library_version(name) for name in ("numpy", *kind.libraries)}
-    own = {name: str(value) for name, value in task.versions().items()}
-    return {"CPU": _processor(), f"{optimizer} recipe": str(kind.version), **libraries, **own}
+    recipe = {f"{optimizer} recipe": str(kind.version)}
+    return {"CPU": _processor(), **recipe, **libraries, **task_versions(task)}
+
+
+def task_versions(task: Task) -> dict[str, str]:
+    return {name: str(value) for name, value in task.versions().items()}
 
 
 library_version = cache(version)

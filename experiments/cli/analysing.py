@@ -55,9 +55,9 @@ def ablate(
 ) -> None:
     """Rank the parameters by what is lost when each goes back to its start, on fresh games."""
     from bottune.experiments import ablation
-    from bottune.experiments.cli.playground import evaluating
     from bottune.experiments.runs import open_run
     from bottune.experiments.tasks import reopen_task
+    from bottune.optimize.workers.choice import evaluating, open_workers
 
     state = open_run(run)
     ablation.check_ablatable(state)
@@ -67,7 +67,9 @@ def ablate(
         log.warning("Warning: changed since this run was tuned: %s.", ", ".join(drifted))
     matches = ablation.plan(state, task, games, seed)
     total = ablation.lineups(state) * len(matches)
-    with evaluating(task, workers, cluster, "Ablating", total) as evaluator:
+    with evaluating(
+        task, open_workers(task, workers, cluster=cluster), "Ablating", total
+    ) as evaluator:
         found = ablation.ablate(state, evaluator, matches)
     if as_json:
         return options.print_json(found)

@@ -13,8 +13,8 @@ from bottune.experiments.export import FORMATS
 
 def runs(as_json: options.Json = False) -> None:
     """List the runs begun from this folder, the latest last."""
+    from bottune.core.wording import columns, number, plain
     from bottune.experiments.present.summary import gain_text
-    from bottune.experiments.present.wording import columns, number, plain
     from bottune.experiments.runs import known_folders, open_run
 
     listed = []
@@ -24,11 +24,10 @@ def runs(as_json: options.Json = False) -> None:
         except InputError as error:
             print(error, file=sys.stderr)
             continue
-        result = state.result
         listed.append(
             {"run": str(folder), "task": state.identity.task, "optimizer": state.settings.optimizer}
             | {
-                key: getattr(result, key)
+                key: getattr(state, key)
                 for key in ("status", "games", "verdict", "gain", "gain_ci")
             }
         )

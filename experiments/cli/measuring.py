@@ -1,12 +1,11 @@
 """`eval` and `compare`."""
 
-import time
 from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Option
 
-from bottune.core.errors import InputError, pick
+from bottune.core.errors import pick
 from bottune.experiments.cli import options
 
 MOST_GAMES = 4_000_000
@@ -27,50 +26,36 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Score weights on games that tuning never sees."""
-    from bottune.experiments.cli.playground import evaluating
-    from bottune.experiments.present.wording import interval, number, percent
+    from bottune import optimize
+    from bottune.core.wording import interval, number, percent
     from bottune.experiments.spec.players import assignments
     from bottune.experiments.spec.task_spec import Flags
     from bottune.experiments.tasks import load_spec
-    from bottune.optimize.search.schedule import fixed_rivals, fixtures, record
-    from bottune.optimize.search.seeds import Purpose
 
     choices = Flags(agent, against or (), against_weights, assignments("--set", sets), pool=False)
     subject = load_spec(target, choices)
     spec = weights or ("tuned" if subject.is_built_in else "start")
     params = subject.params(spec, assignments("--param", param))
     task = subject.measuring_task()
-    matches = fixtures(task, fixed_rivals(task, False), games, Purpose.EVALUATION, seed)
-    with evaluating(task, workers, cluster, "Playing", games) as evaluator:
-        began = _cpu_seconds()
-        outcomes = matches.play(evaluator, task.space.pack({}), task.space.pack(params))
-        task.cancel()  # a helper process is counted only once it has ended
-        spent = _cpu_seconds() - began
-    if len(outcomes.failed) == games:
-        raise InputError(f"every game fails: {outcomes.failure(0).message}; mend the task")
-    result = {"games": games, **record(outcomes, matches.groups)}
-    result["games_per_cpu_second"] = speed = None if cluster else games / spent
+    task._identity = subject.identity
+    found = optimize.evaluate(
+        task, params, games=games, seed=seed, workers=workers, cluster=cluster, progress=True
+    )
     if as_json:
-        return options.print_json(result)
+        return options.print_json(asdict(found))
     rivals = f" against {', '.join(task.opponents)}" if task.opponents else ""
     who = subject.agent.name if subject.is_built_in else task.name
     print(f"{who} ({spec}){rivals}, {games:,} games")
-    print(f"Score     {number(result['score'])} {task.unit} (95%: {interval(result['score_ci'])})")
-    if result["win_rate"] is not None:
-        reach = " to ".join(map(percent, result["win_rate_ci"]))
-        print(f"Win rate  {percent(result['win_rate'])} (95%: {reach}; a draw counts half)")
-    if outcomes.failed:
-        first = outcomes.failure(outcomes.failed[0])
-        print(f"Failures  {result['failures']:,} games are left out; the first: {first.message}")
-    if speed:
-        print(f"Speed     {number(speed)} games per CPU-second")
-
-
-def _cpu_seconds() -> float:
-    import resource
-
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    print(f"Score     {number(found.score)} {task.unit} (95%: {interval(found.score_ci)})")
+    if found.win_rate_ci is not None:
+        reach = " to ".join(map(percent, found.win_rate_ci))
+        print(f"Win rate  {percent(found.win_rate)} (95%: {reach}; a draw counts half)")
+    if found.failures:
+        print(f"Failures  {found.failures:,} games are left out; the first: {found.first_failure}")
+    if found.forfeits or found.rival_forfeits:
+        print(f"Crashes   {who} in {found.forfeits:,} games, a rival in {found.rival_forfeits:,}")
+    if found.games_per_cpu_second:
+        print(f"Speed     {number(found.games_per_cpu_second)} games per CPU-second")
 
 
 def compare(
@@ -92,25 +77,31 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Test whether weights A beat weights B, stopping as soon as the games tell."""
-    from bottune.experiments.cli.playground import evaluating
-    from bottune.experiments.present.wording import with_interval
+    from bottune import optimize
+    from bottune.core.wording import with_interval
     from bottune.experiments.spec.players import assignments
     from bottune.experiments.spec.task_spec import Flags
     from bottune.experiments.tasks import load_spec
-    from bottune.optimize.measure import comparison as _compare
     from bottune.optimize.measure.sprt import BOUND, MODELS
 
     model = pick("Elo model", model, MODELS)
-    if not elo > 0:
-        raise InputError(f"--elo {elo} is not a number; give one")
     choices = Flags(agent, against or (), against_weights, assignments("--set", sets), pool=False)
     subject = load_spec(target, choices)
     task = subject.measuring_task()
     if task.duels and not against and not against_weights:
         task.opponents = ()  # so that A and B meet each other
-    rows = [task.space.pack(subject.params(spec)) for spec in (a, b)]
-    with evaluating(task, workers, cluster, "Comparing, at most", games) as evaluator:
-        found = _compare.compare(evaluator, rows[0], rows[1], games, seed, elo, model)
+    found = optimize.compare(
+        task,
+        subject.params(a),
+        subject.params(b),
+        games=games,
+        elo=elo,
+        model=model,
+        seed=seed,
+        workers=workers,
+        cluster=cluster,
+        progress=True,
+    )
     if as_json:
         return options.print_json(asdict(found))
     unproven = {
@@ -133,3 +124,6 @@ def compare(
         print(f"Pairs    {', '.join(map(str, found.counts))} (A's worst result to its best)")
     if found.failures:
         print(f"Failures {found.failures:,} games")
+    if any(found.forfeits) or found.rival_forfeits:
+        others = f", an opponent in {found.rival_forfeits:,}" if task.opponents else ""
+        print(f"Crashes  {a} in {found.forfeits[0]:,} games, {b} in {found.forfeits[1]:,}{others}")

@@ -14,8 +14,8 @@ def init(
     ),
 ) -> None:
     """Write a commented config for your own bot, and a toy referee that makes it run."""
+    from bottune.core.wording import quoted
     from bottune.experiments.external.starter import write_starter
-    from bottune.experiments.present.wording import quoted
 
     written = write_starter(file)
     print(f"Wrote {' and '.join(map(str, written))}.")
@@ -33,17 +33,17 @@ def check(
     from dataclasses import asdict
 
     from bottune.core.errors import InputError
-    from bottune.experiments.cli.playground import open_workers
     from bottune.experiments.external.checkup import describe, examine
     from bottune.experiments.external.task import OutsideTask
     from bottune.experiments.tasks import load_spec
+    from bottune.optimize.workers.choice import open_workers
 
     subject = load_spec(target)
     task = subject.make_task(subject.space)
     if not isinstance(task, OutsideTask):
         raise InputError(f"{target} is a built-in game, which needs no check; try `bottune eval`")
     settings = subject.settings(None, {}, {}).checked(task)
-    with closing(open_workers(task, workers, None)) as threads:
+    with closing(open_workers(task, workers)) as threads:
         checkup = examine(task, settings, threads, seed)
     if as_json:
         return options.print_json(asdict(checkup))

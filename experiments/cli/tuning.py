@@ -2,22 +2,23 @@
 
 import shlex
 import sys
-from collections.abc import Callable
-from contextlib import closing
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from bottune.core.durations import parse_duration
+from bottune.core.errors import InputError
+from bottune.core.notices import log
+from bottune.core.wording import quoted
 from bottune.experiments.cli import options
 from bottune.experiments.cli.inspecting import show
 
 if TYPE_CHECKING:
     from bottune.optimize import Task
     from bottune.optimize.settings import Settings
-    from bottune.optimize.study import Session
 
 Games = Annotated[int | None, Option(metavar="N", help="The run's total of tuning games.")]
 Time = Annotated[
@@ -56,6 +57,9 @@ def tune(
         int | None, Option(metavar="N", help="Fresh games for the verdict; 0 skips it.")
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="The same seed, the same run.")] = None,
+    parallel: Annotated[
+        int | None, Option(metavar="N", help="Shape the run to keep N games in flight.")
+    ] = None,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
     as_json: options.Json = False,
@@ -65,7 +69,7 @@ def tune(
     from bottune.experiments.spec.players import assignments
     from bottune.experiments.spec.task_spec import Flags
     from bottune.experiments.tasks import load_spec
-    from bottune.optimize.study import check_vacant
+    from bottune.optimize.opening import check_vacant
 
     seconds = parse_duration(time)
     choices = Flags(agent, against or (), against_weights, assignments("--set", sets))
@@ -73,7 +77,7 @@ def tune(
     space = subject.search_space(begin_from, assignments("--param", param), freeze or ())
     task = subject.make_task(space)
     asked: dict[str, Any] = {"games": games, "seed": seed, "verdict_games": verdict_games}
-    asked |= {"self_play": self_play, "duels": duels}
+    asked |= {"self_play": self_play, "duels": duels, "parallel": parallel}
     settings = subject.settings(optimizer, assignments("--setting", setting), asked).checked(task)
     flags = {
         "agent": agent,
@@ -90,15 +94,13 @@ def tune(
         "games": settings.games,
         "verdict-games": verdict_games,
         "seed": settings.seed,
+        "parallel": parallel,
     }
-    identity = replace(subject.identity, command=_command(target, flags))
-    folder = run or runs.new_folder(identity.task)
+    task._identity = replace(subject.identity, command=_command(target, flags))
+    folder = run or runs.new_folder(subject.identity.task)
     check_vacant(folder)
-
-    def begin(session: "Session") -> None:
-        session.begin(folder, identity, on_created=lambda: runs.remember(folder))
-
-    _play(task, settings, folder, begin, seconds, workers, cluster)
+    runs.remember(folder)
+    _play(task, settings, folder, time=seconds, workers=workers, cluster=cluster)
     show(str(folder), as_json=as_json)
 
 
@@ -115,58 +117,38 @@ def resume(
 ) -> None:
     """Continue a run, or extend it by raising --games."""
     from bottune.experiments.runs import find_folder, open_run
+    from bottune.experiments.tasks import reopen_task
+    from bottune.optimize.opening import staleness
     from bottune.optimize.runs.lock import busy
 
     seconds, folder = parse_duration(time), find_folder(run)
-    state = open_run(folder)
-    if state.status == "running":
+    stored = open_run(folder)
+    if stored.status == "running":
         raise busy(folder)
-    settings = state.settings if games is None else replace(state.settings, games=games)
-    if state.status != "finished" or settings != state.settings:
-        from bottune.experiments.tasks import reopen_task
-
-        def reopen(session: "Session") -> None:
-            session.resume(folder, anyway, "add --anyway")
-
-        _play(reopen_task(state), settings, folder, reopen, seconds, workers, cluster)
+    settings = stored.settings if games is None else replace(stored.settings, games=games)
+    if stored.status != "finished" or settings != stored.settings:
+        task = reopen_task(stored)
+        task._identity = stored.identity
+        _play(task, settings, folder, time=seconds, workers=workers, cluster=cluster, anyway=anyway)
     else:
-        state.refresh_weights()
+        stored.refresh_weights()
+        with suppress(InputError):  # a finished run outlives its project
+            if stale := staleness(stored, reopen_task(stored)):
+                log.warning("Warning: %s.", stale)
     show(str(folder), as_json=as_json)
 
 
-def _play(
-    task: "Task",
-    settings: "Settings",
-    folder: Path,
-    open_session: Callable[["Session"], None],
-    seconds: float | None,
-    count: int | None,
-    cluster: str | None,
-) -> None:
-    from bottune.experiments.cli.playground import open_workers
-    from bottune.experiments.present.progress import LiveProgress
-    from bottune.experiments.present.wording import quoted
-    from bottune.optimize.runs.store import FILE
-    from bottune.optimize.study import Session
+def _play(task: "Task", settings: "Settings", folder: Path, **how: Any) -> None:
+    from bottune import optimize
+    from bottune.experiments.runs import is_run
 
+    arguments = asdict(settings)
     try:
-        with (
-            closing(open_workers(task, count, cluster)) as workers,
-            Session(task, settings) as session,
-            closing(LiveProgress()) as progress,
-        ):
-            open_session(session)
-            tunable = sum(parameter.tunable for parameter in task.space.values())
-            negated = ", negated" if task.lower_is_better and not task.margin_unit else ""
-            print(
-                f"Run {folder}: {settings.optimizer} on {tunable} parameters,"
-                f" workers: {workers.count}. Ctrl-C pauses it.\n"
-                f"The unit of strength: {task.margin_unit or task.unit}{negated}.",
-                file=sys.stderr,
-            )
-            session.play(workers, progress, seconds)
+        optimize.tune(
+            task, run=folder, settings=arguments.pop("overrides"), progress=True, **arguments, **how
+        )
     except KeyboardInterrupt:
-        if (folder / FILE).exists():
+        if is_run(folder):
             print(f"\nPaused. Carry on with: bottune resume {quoted(folder)}", file=sys.stderr)
         raise
 

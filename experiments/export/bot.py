@@ -10,8 +10,8 @@ from bottune.core.jit.sources import dependencies, source_of
 from bottune.core.notices import log
 from bottune.core.registry import is_game, load_game
 from bottune.core.weights import WeightFile, WeightSet
+from bottune.core.wording import assigned, plain
 from bottune.experiments.export.request import Request
-from bottune.experiments.present.wording import assigned, plain
 from bottune.experiments.spec.weight_sources import load_weights
 from bottune.optimize.runs.run import WEIGHTS
 from bottune.optimize.settings import library_version

@@ -23,11 +23,11 @@ from bottune.core.errors import InputError
 from bottune.core.files import check_writable, write_file
 from bottune.core.notices import log
 from bottune.core.parameters import Choice, Integer, Parameter
+from bottune.core.wording import plain, quoted
 from bottune.experiments.export.request import Request
-from bottune.experiments.present.strength import sign
-from bottune.experiments.present.wording import plain, quoted
+from bottune.optimize.measure.strength import sign
 from bottune.optimize.runs.records import Candidates
-from bottune.optimize.runs.run import State
+from bottune.optimize.runs.run import Run
 
 SQLITE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 # Trials times parameters. The dashboard sends all of them to the browser, and SQLite is slow.
@@ -71,12 +71,12 @@ def _distribution(parameter: Parameter) -> BaseDistribution:
     return FloatDistribution(parameter.low, parameter.high, log=parameter.log)
 
 
-def _candidates(state: State) -> Iterator[tuple[Candidates, int]]:
+def _candidates(state: Run) -> Iterator[tuple[Candidates, int]]:
     return ((each, index) for each in state.rows(Candidates) for index in range(len(each.fitness)))
 
 
 def _trial(
-    state: State, tuned: dict[str, BaseDistribution], stored: Candidates, index: int
+    state: Run, tuned: dict[str, BaseDistribution], stored: Candidates, index: int
 ) -> FrozenTrial:
     values = state.space.unpack(stored.weights.reshape(len(stored.fitness), -1)[index])
     fitness = float(stored.fitness[index])
@@ -90,18 +90,18 @@ def _trial(
     )
 
 
-def _fill(storage: BaseStorage, state: State, trials: list[FrozenTrial]) -> None:
+def _fill(storage: BaseStorage, state: Run, trials: list[FrozenTrial]) -> None:
     assert state.folder is not None
     name = plain(state.folder.resolve().name)
     direction = StudyDirection.MAXIMIZE if sign(state) > 0 else StudyDirection.MINIMIZE
     study = optuna.create_study(storage=storage, study_name=name, direction=direction)
-    facts = {"command": state.command, "unit": state.facts["gain_unit"], "answer": state.params}
+    facts = {"command": state.command, "unit": state.facts.gain_unit, "answer": state.params}
     for key, value in facts.items():
         study.set_user_attr(key, value)
     study.add_trials(trials)
 
 
-def _as_journal(state: State, trials: list[FrozenTrial]) -> bytes:
+def _as_journal(state: Run, trials: list[FrozenTrial]) -> bytes:
     try:
         with TemporaryDirectory() as folder:
             path = Path(folder) / "study.log"
@@ -111,7 +111,7 @@ def _as_journal(state: State, trials: list[FrozenTrial]) -> bytes:
         raise InputError(f"cannot write a draft of the study: {error}; free some space") from None
 
 
-def _as_sqlite(state: State, trials: list[FrozenTrial]) -> bytes:
+def _as_sqlite(state: Run, trials: list[FrozenTrial]) -> bytes:
     storage = RDBStorage("sqlite:///:memory:")
     try:
         _fill(storage, state, trials)

@@ -12,14 +12,14 @@ from bottune.core.registry import is_game, load_game
 from bottune.core.weights import WeightFile, read_weight_file
 from bottune.experiments.export import FORMATS
 from bottune.experiments.runs import check_outside_runs, find_folder, is_run, open_run
-from bottune.optimize.runs.run import State
+from bottune.optimize.runs.run import Run
 from bottune.optimize.runs.store import FILE
 
 
 @dataclass(frozen=True)
 class Request:
     weights: WeightFile
-    state: State | None  # None unless the source is a run
+    state: Run | None  # None unless the source is a run
     output: Path | None
     add: bool
 
@@ -31,7 +31,7 @@ class Request:
             write_file(self.output, text)
 
 
-def _read_source(source: str | None, agent: str | None) -> tuple[WeightFile, State | None]:
+def _read_source(source: str | None, agent: str | None) -> tuple[WeightFile, Run | None]:
     """The weights of a run, of a weight file, or those shipped for a game."""
     # The official engine's binary is called `halite` too, so only a run outranks a game's name.
     if source and is_game(source) and not is_run(find_folder(source)):

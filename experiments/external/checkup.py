@@ -13,15 +13,16 @@ from bottune.core.arrays import Floats
 from bottune.core.errors import InputError
 from bottune.core.parameters import Choice, Parameter, Value
 from bottune.core.space import Params
+from bottune.core.wording import duration, number, plain
 from bottune.experiments.external.task import Call, OutsideTask
-from bottune.experiments.present.wording import duration, number, plain
 from bottune.optimize import Matches
 from bottune.optimize.search.leg import Search
-from bottune.optimize.search.schedule import fixed_rivals, fixtures
+from bottune.optimize.search.outcomes import Outcomes
+from bottune.optimize.search.schedule import draw_schedule, fixed_rivals
 from bottune.optimize.search.seeds import Purpose
 from bottune.optimize.settings import Settings
-from bottune.optimize.workers.evaluator import Evaluator, Outcomes
-from bottune.optimize.workers.threads import Workers
+from bottune.optimize.workers.batches import Workers
+from bottune.optimize.workers.evaluator import Evaluator
 
 FEWEST_SEEDS, MOST_SEEDS = 2, 24
 SAMPLE_SECONDS = 4.0
@@ -55,7 +56,7 @@ class _Bench:
     def __init__(self, task: OutsideTask, workers: Workers, seed: int) -> None:
         self._task, self.evaluator = task, Evaluator(task, workers)
         rivals, games = fixed_rivals(task, False), MOST_SEEDS * task.seats
-        drawn = fixtures(task, rivals, games, Purpose.EVALUATION, seed)
+        drawn = draw_schedule(task, rivals, games, Purpose.EVALUATION, seed)
         self._fixtures = drawn.one_seat_each(task.seats, 0)
 
     def call(self, index: int) -> Call:

@@ -12,6 +12,7 @@ from bottune.core.errors import InputError, pick
 from bottune.core.notices import log
 from bottune.core.parameters import Choice, Integer, Parameter, describe
 from bottune.core.space import Space
+from bottune.core.task import Identity
 from bottune.experiments.external.command import CommandTask
 from bottune.experiments.external.function import PythonTask
 from bottune.experiments.external.parameter_lists import read_parameter_list
@@ -28,7 +29,6 @@ from bottune.experiments.spec.config import (
 from bottune.experiments.spec.parameters import build_space
 from bottune.experiments.spec.task_spec import Flags, TaskSpec
 from bottune.experiments.spec.weight_sources import read_params
-from bottune.optimize.runs.records import Identity
 
 
 def outside_spec(config: Config, path: Path, flags: Flags) -> TaskSpec:

@@ -14,11 +14,11 @@ from bottune.core.errors import InputError
 from bottune.core.notices import log
 from bottune.core.space import Params, Space
 from bottune.core.task import by_candidate
+from bottune.core.wording import plain
 from bottune.experiments.external import watch
 from bottune.experiments.external.processes import Output, Processes
 from bottune.experiments.external.results import Outcome, Seating, Unreadable
 from bottune.experiments.external.table import Setup
-from bottune.experiments.present.wording import plain
 from bottune.optimize import Failure, Matches, Results, Task
 
 TRIAL_SEEDS = (1, 2, 3)  # a referee that fails on one map in a hundred can still be tuned with

@@ -5,7 +5,7 @@ import json
 from itertools import chain
 from typing import Any, TextIO
 
-from bottune.experiments.present.wording import columns, number, plain
+from bottune.core.wording import columns, number, plain
 from bottune.optimize.runs.tables import Table
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -3,7 +3,7 @@
 from typing import TypeAlias
 from xml.etree.ElementTree import Element, tostring
 
-from bottune.experiments.present.wording import plain
+from bottune.core.wording import plain
 
 Content: TypeAlias = Element | str | None
 

@@ -3,11 +3,11 @@
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from typing import Any
 
 from bottune.core.parameters import Choice, Parameter, Real
-from bottune.experiments.present import strength
-from bottune.experiments.present.wording import (
+from bottune.core.wording import (
     assigned,
     columns,
     counted,
@@ -18,11 +18,11 @@ from bottune.experiments.present.wording import (
     quoted,
     with_interval,
 )
+from bottune.optimize.measure import strength
 from bottune.optimize.measure.statistics import judge
 from bottune.optimize.runs.records import FailedMatch, Generation
-from bottune.optimize.runs.run import WEIGHTS, State
+from bottune.optimize.runs.run import WEIGHTS, Run
 from bottune.optimize.search.box import share_of_range
-from bottune.optimize.study import MANY_TIES, TIE_ADVICE
 
 NEAR_A_BOUND = 0.03  # of the range
 SHOWN_PARAMETERS = 10
@@ -34,11 +34,11 @@ MEANINGS = {
 TRENDS = {"better": "still improving", "worse": "falling", "unproven": "no clear change lately"}
 
 
-def summarise(state: State, generations: list[Generation] | None = None) -> dict[str, Any]:
+def summarise(state: Run, generations: list[Generation] | None = None) -> dict[str, Any]:
     """`generations` saves reading them again."""
     assert state.folder is not None
     generations = list(state.rows(Generation)) if generations is None else generations
-    verdict, who = state.verdict or {}, state.identity
+    verdict, who = _verdict(state), state.identity
     tuned, trend = verdict.get("tuned", {}), strength.trend(strength.measured(generations))
     failure = next(iter(deque(state.rows(FailedMatch), maxlen=1)), None)
     return {
@@ -55,9 +55,10 @@ def summarise(state: State, generations: list[Generation] | None = None) -> dict
         "params": state.params,
         "at_bound": at_bound(state),
         "verdict": verdict.get("verdict"),
+        "recommended": state.recommended,
         "gain": verdict.get("gain"),
         "gain_ci": verdict.get("gain_ci"),
-        "gain_unit": state.facts["gain_unit"],
+        "gain_unit": state.facts.gain_unit,
         "verdict_games": verdict.get("games", 0),
         **{key: tuned.get(key) for key in ("score", "score_ci", "win_rate", "win_rate_ci")},
         "opponents": verdict.get("opponents", []),
@@ -71,7 +72,11 @@ def summarise(state: State, generations: list[Generation] | None = None) -> dict
     }
 
 
-def at_bound(state: State) -> dict[str, str]:
+def _verdict(state: Run) -> dict[str, Any]:
+    return asdict(state.verdict_details) if state.verdict_details else {}
+
+
+def at_bound(state: Run) -> dict[str, str]:
     """The tuned parameters that press against "low" or "high"."""
     pressing = {}
     for name, parameter in state.space.items():
@@ -82,26 +87,26 @@ def at_bound(state: State) -> dict[str, str]:
     return pressing
 
 
-def _notes(state: State, generations: list[Generation]) -> list[str]:
+def _notes(state: Run, generations: list[Generation]) -> list[str]:
     notes = [
         f"Not an exact continuation from {leg.first_games:,} games on: {leg.note}."
         for leg in state.legs
         if leg.note
     ]
-    if len(generations) >= MANY_TIES and all(each.tied for each in generations[-MANY_TIES:]):
-        notes.append(TIE_ADVICE)
-    sides = [state.verdict[side] for side in ("tuned", "start")] if state.verdict else []
+    if advice := strength.stall_advice(generations):
+        notes.append(advice)
+    sides = [_verdict(state)[side] for side in ("tuned", "start")] if _verdict(state) else []
     if any(spoilt := [side["failures"] + side.get("forfeits", 0) for side in sides]):
         notes.append(
             "In the verdict, {:,} games failed or crashed with the tuned values and {:,} with the"
             " start values. The gain leaves them out.".format(*spoilt)
         )
-    if error := state.facts.get("error"):
+    if error := state.facts.error:
         notes.append(f"It stopped because {error}")
     return notes
 
 
-def title(state: State) -> str:
+def title(state: Run) -> str:
     who = state.identity
     parts = [who.task, "" if who.agent == "custom" else who.agent, assigned(who.options)]
     return ", ".join(filter(None, parts))
@@ -141,19 +146,19 @@ def headlines(summary: dict[str, Any]) -> Iterator[tuple[str, str]]:
     yield from (("Note", note) for note in summary["notes"])
 
 
-def opponent_rows(state: State) -> list[list[str]]:
+def opponent_rows(state: Run) -> list[list[str]]:
     """The verdict against each opponent, under a row of headings; empty without a verdict."""
-    if not state.verdict:
+    if not _verdict(state):
         return []
     rows = [
-        ["Against", f"{state.facts['unit']}: start", "tuned", "wins: start", "tuned", "gain (95%)"]
+        ["Against", f"{state.facts.unit}: start", "tuned", "wins: start", "tuned", "gain (95%)"]
     ]
-    for each in state.verdict["opponents"] or [state.verdict | {"name": "fresh seeds"}]:
+    for each in _verdict(state)["opponents"] or [_verdict(state) | {"name": "fresh seeds"}]:
         sides = [each["start"], each["tuned"]]
         scores = [number(side["score"]) for side in sides]
         rates = [percent(side["win_rate"]) for side in sides]
         rows.append([plain(each["name"]), *scores, *rates, gain_text(each)])
-    has_winners = state.verdict["tuned"]["win_rate"] is not None
+    has_winners = _verdict(state)["tuned"]["win_rate"] is not None
     return rows if has_winners else [row[:3] + row[5:] for row in rows]
 
 
@@ -167,7 +172,7 @@ def value_text(parameter: Parameter, value: Any) -> str:
     return number(value)
 
 
-def by_movement(state: State) -> list[str]:
+def by_movement(state: Run) -> list[str]:
     """The tuned parameters, those that crossed most of their range first."""
 
     def moved(name: str) -> float:
@@ -179,7 +184,7 @@ def by_movement(state: State) -> list[str]:
     return sorted((n for n, each in state.space.items() if each.tunable), key=lambda n: -moved(n))
 
 
-def describe(state: State, summary: dict[str, Any], every_parameter: bool = False) -> str:
+def describe(state: Run, summary: dict[str, Any], every_parameter: bool = False) -> str:
     facts = [f"{label:9}{text}" for label, text in headlines(summary)]
     blocks = [
         [f"{state.folder}: {title(state)}", *facts],
@@ -190,7 +195,7 @@ def describe(state: State, summary: dict[str, Any], every_parameter: bool = Fals
     return "\n\n".join("\n".join(map(plain, block)) for block in blocks if block)
 
 
-def _parameter_lines(state: State, pressing: dict[str, str], every: bool) -> list[str]:
+def _parameter_lines(state: Run, pressing: dict[str, str], every: bool) -> list[str]:
     space, params = state.space, state.params
     names = list(space)
     if len(names) > SHOWN_PARAMETERS and not every:
@@ -210,7 +215,7 @@ def _parameter_lines(state: State, pressing: dict[str, str], every: bool) -> lis
     return lines
 
 
-def _next_lines(state: State) -> list[str]:
+def _next_lines(state: Run) -> list[str]:
     run = quoted(state.folder)
     steps = [f"bottune export {run} -o weights.json", f"bottune report {run} -o report.html"]
     if state.status == "running":

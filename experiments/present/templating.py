@@ -5,7 +5,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from bottune.experiments.present import wording
+from bottune.core import wording
 
 TEMPLATES = Path(__file__).with_name("templates")
 

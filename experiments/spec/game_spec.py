@@ -8,12 +8,12 @@ from pydantic import Field
 
 from bottune.core.game import Game, Player
 from bottune.core.registry import load_game
+from bottune.core.task import Identity
 from bottune.experiments.spec.config import Config, Table, read_config, validate
 from bottune.experiments.spec.game_task import GameTask
 from bottune.experiments.spec.parameters import build_space
 from bottune.experiments.spec.players import resolve_rival
 from bottune.experiments.spec.task_spec import Flags, TaskSpec
-from bottune.optimize.runs.records import Identity
 
 
 class GameTable(Table):

@@ -6,11 +6,11 @@ from typing import Any
 
 from bottune.core.agent import Agent
 from bottune.core.space import Params, Space, freezing, starting_from
+from bottune.core.task import Identity
 from bottune.experiments.spec.config import Config
 from bottune.experiments.spec.players import changed
 from bottune.experiments.spec.weight_sources import read_params, warm_start
 from bottune.optimize import Task
-from bottune.optimize.runs.records import Identity
 from bottune.optimize.settings import Settings
 
 

@@ -6,12 +6,14 @@ import numpy as np
 
 from bottune.core.arrays import Floats
 from bottune.core.errors import InputError
+from bottune.optimize.measure.records import Interval
+from bottune.optimize.measure.scores import gains
 from bottune.optimize.measure.sprt import BOUND, Duels, Leads
 from bottune.optimize.measure.statistics import estimate_gain, judge
-from bottune.optimize.measure.verdict import gains
-from bottune.optimize.search.schedule import fixed_rivals, fixtures
+from bottune.optimize.search.outcomes import Outcomes
+from bottune.optimize.search.schedule import draw_schedule, fixed_rivals
 from bottune.optimize.search.seeds import Purpose
-from bottune.optimize.workers.evaluator import Evaluator, Outcomes
+from bottune.optimize.workers.evaluator import Evaluator
 
 FIRST_LOOK = 16  # pairs; later looks come after each further tenth
 MOST_UNFINISHED = 0.05  # of the pairs; beyond it, the rest are no fair sample
@@ -23,16 +25,18 @@ class Comparison:
     verdict: str  # of A against B
     ended: str  # "test", "cap" or "failures"
     elo: float
-    elo_ci: list[float]
+    elo_ci: Interval
     elo_model: str
     llr: float  # for "A is `margin` Elo better" over "they are equal"
     gain: float | None  # A's mean lead in fitness
-    gain_ci: list[float] | None
+    gain_ci: Interval | None
     failures: int
     counts: list[int] | None  # of pairs where A and B met, from A's worst result to its best
+    forfeits: tuple[int, int]  # games in which A crashed, and B
+    rival_forfeits: int  # games in which one of the opponents did
 
 
-def compare(
+def play_comparison(
     evaluator: Evaluator, a: Floats, b: Floats, games: int, seed: int, margin: float, model: str
 ) -> Comparison:
     """Play pairs until A is better, is worse, or is within `margin` Elo of B; or up to `games`."""
@@ -40,10 +44,17 @@ def compare(
     facing = task.duels and not task.opponents and task.seats <= 2
     leads, won, lost = np.empty((3, 0))
     failures, only_wins, verdict = 0, True, None
+    crashes = np.zeros(3, np.int64)
     while verdict is None and len(leads) < games // 2:
         more = min(max(FIRST_LOOK, len(leads) // 10), games // 2 - len(leads))
         ours, theirs = _play_pairs(evaluator, a, b, seed, len(leads), more)
         failures += len(ours.failed) + len(theirs.failed)
+        rivals = ours.rival_forfeits.sum() + theirs.rival_forfeits.sum()
+        if task.opponents:
+            crashes += ours.forfeits.sum(), theirs.forfeits.sum(), rivals
+        else:  # each is the other's rival
+            crashes[0] += ours.forfeits.sum() + theirs.rival_forfeits.sum()
+            crashes[1] += theirs.forfeits.sum() + ours.rival_forfeits.sum()
         only_wins &= _is_wins(ours) and _is_wins(theirs)
         leads = np.append(leads, gains(ours, theirs))
         won, lost = np.append(won, _wins(ours)), np.append(lost, _wins(theirs))
@@ -77,13 +88,15 @@ def compare(
         verdict,
         ended,
         elo,
-        interval,
+        (interval[0], interval[1]),
         test.model,
         up,
         gain.mean,
-        gain.interval,
+        gain.interval(),
         failures,
         test.counts,
+        (int(crashes[0]), int(crashes[1])),
+        int(crashes[2]),
     )
 
 
@@ -93,9 +106,11 @@ def _play_pairs(
     """A pair is one seed and seat, taken by each side in turn. Pairs share no seeds."""
     task = evaluator.task
     rivals = fixed_rivals(task, False)
-    drawn = fixtures(task, rivals, count * task.seats, Purpose.EVALUATION, seed, first)
-    matches = drawn.one_seat_each(task.seats, first)
-    return matches.play(evaluator, b, a), matches.play(evaluator, a, b)
+    drawn = draw_schedule(task, rivals, count * task.seats, Purpose.EVALUATION, seed, first)
+    schedule = drawn.one_seat_each(task.seats, first)
+    both = [schedule.matches(b, a), schedule.matches(a, b)]
+    ours, theirs = (Outcomes.of(task, evaluator.results(both[side:])) for side in (0, 1))
+    return ours, theirs
 
 
 def _wins(side: Outcomes) -> Floats:

@@ -1,26 +1,23 @@
-"""95% intervals. Games on one seed share their luck, so the unit is the seed group."""
+"""Intervals. Games on one seed share their luck, so the unit is the seed group."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
 from bottune.core.arrays import Floats, Ints
 
-Z = 1.959964
-FEW_DEGREES = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469)
+CONFIDENCE = 0.95
+Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
-def student(degrees: int) -> float:
-    """The 97.5% point of Student's t, by Fisher's expansion (Abramowitz and Stegun, 26.7.5)."""
-    if degrees <= len(FEW_DEGREES):
-        return FEW_DEGREES[degrees - 1]
-    terms = (
-        (Z**3 + Z) / 4,
-        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
-        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
-    )
-    return Z + sum(term / degrees ** (power + 1) for power, term in enumerate(terms))
+def student(degrees: int, confidence: float = CONFIDENCE) -> float:
+    """How many standard errors an interval reaches to each side, by Student's t."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees, (1 + confidence) / 2))
 
 
 @dataclass(frozen=True)
@@ -31,12 +28,11 @@ class Estimate:
     error: float | None = None
     groups: int = 0
 
-    @property
-    def interval(self) -> list[float] | None:
+    def interval(self, confidence: float = CONFIDENCE) -> tuple[float, float] | None:
         if self.mean is None or self.error is None:
             return None
-        reach = student(self.groups - 1) * self.error
-        return [self.mean - reach, self.mean + reach]
+        reach = student(self.groups - 1, confidence) * self.error
+        return self.mean - reach, self.mean + reach
 
 
 def estimate(values: Floats, groups: Ints) -> Estimate:
@@ -63,7 +59,7 @@ def estimate_gain(differences: Floats, groups: Ints) -> Estimate:
     return Estimate(plain.mean, max(plain.error, abs(plain.mean) / plain.groups), plain.groups)
 
 
-def rate_interval(rate: Estimate) -> list[float] | None:
+def wilson(rate: Estimate) -> tuple[float, float] | None:
     """Wilson's interval for a win rate, at the sample size that its standard error implies."""
     if rate.mean is None:
         return None
@@ -73,10 +69,10 @@ def rate_interval(rate: Estimate) -> list[float] | None:
     shrink = 1 + Z**2 / games
     centre = (mean + Z**2 / (2 * games)) / shrink
     reach = Z * math.sqrt(variance / games + Z**2 / (4 * games**2)) / shrink
-    return [max(0.0, centre - reach), min(1.0, centre + reach)]
+    return max(0.0, centre - reach), min(1.0, centre + reach)
 
 
-def judge(interval: list[float] | None) -> str:
+def judge(interval: Sequence[float] | None) -> str:
     """The verdict that an interval for a gain supports."""
     if interval is None or interval[0] <= 0 <= interval[1]:
         return "unproven"

@@ -1,75 +1,167 @@
 """The verdict: tuned against start values, in the same matches, on seeds never tuned on."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bottune.core.arrays import Floats, Ints
 from bottune.core.errors import RunError
-from bottune.core.task import Task
-from bottune.optimize.measure.statistics import estimate, estimate_gain, judge
-from bottune.optimize.search.schedule import START, Fixtures, fixtures, record
+from bottune.core.task import Results, Task, join
+from bottune.optimize.measure.forecast import games_to_settle
+from bottune.optimize.measure.records import Gain, Verdict
+from bottune.optimize.measure.scores import gains, judge_sides, score
+from bottune.optimize.measure.statistics import CONFIDENCE, estimate, estimate_gain
+from bottune.optimize.search.outcomes import Outcomes, Steps
+from bottune.optimize.search.schedule import START, draw_schedule
 from bottune.optimize.search.seeds import LEG_SEEDS, Purpose
-from bottune.optimize.workers.evaluator import Evaluator, Outcomes
+
+# Rule 1, which a leg begun by format 1 keeps, plays both sides in full and in one piece.
+RULE = 2
+PARTS = 64  # each is stored, so a kill loses little
+PILOT_LAPS = 8  # of the rivals, which show whether the start values draw with themselves
+FEWEST_TO_STOP = 64  # seeds
+# Stopping only this many standard errors out leaves the last look's error rate as it is
+# (Haybittle, 1971; Peto et al., 1976), and hardly flatters the gain.
+BEYOND_DOUBT = 6.0
+LATER_ERRORS = 0.02  # all that the verdicts after a run's first may add, in both directions
 
 
-def verdict_fixtures(
-    task: Task, rivals: Sequence[int], games: int, seed: int, leg: int
-) -> Fixtures:
-    """The matches that each side plays, for `games` in all: two seeds at least."""
-    groups = max(2, games // (2 * task.seats))
-    if groups > len(rivals):
-        groups -= groups % len(rivals)
-    return fixtures(task, rivals, groups * task.seats, Purpose.VERDICT, seed, leg * LEG_SEEDS)
+def confidence(earlier: int) -> float:
+    """For a verdict after `earlier` others. However many follow, luck says `better` under 3.5%."""
+    return 1 - LATER_ERRORS / (earlier * (earlier + 1)) if earlier else CONFIDENCE
 
 
-def gains(ours: Outcomes, theirs: Outcomes) -> Floats:
-    """Our lead in each match; NaN where either side failed or forfeited."""
-    return np.where(ours.spoilt | theirs.spoilt, np.nan, ours.fitness - theirs.fitness)
+@dataclass(frozen=True)
+class Plan:
+    rivals: Sequence[int]
+    games: int  # at most, of both sides together
+    may_stop: bool  # as soon as the gain is beyond doubt
+    smallest_part: int  # matches of one side
+    seed: int
+    leg: int
+    rule: int
+    confidence: float
 
 
-def weigh(ours: Outcomes, theirs: Outcomes, groups: Ints) -> str:
-    """The verdict on our side. Spoiling clearly more games is worse, whatever the others show."""
-    by_finishing = judge(estimate_gain(theirs.spoilt * 1.0 - ours.spoilt, groups).interval)
-    if by_finishing == "worse" or theirs.spoilt.all():
-        return by_finishing
-    return judge(estimate_gain(gains(ours, theirs), groups).interval)
+def play_verdict(task: Task, plan: Plan, start: Floats, tuned: Floats) -> Steps[Verdict]:
+    trial, lap = _Trial(task, plan, start, tuned), len(plan.rivals)
+    seeds = max(2, plan.games // (2 * task.seats))
+    seeds -= seeds % lap if seeds > lap else 0
+    may_spare = plan.rule > 1 and not trial.unchanged and task.duels and task.seats > 1
+    if may_spare and START in plan.rivals and seeds > PILOT_LAPS * lap:
+        yield from trial.play_up_to(PILOT_LAPS * lap)
+        if trial.find_par():
+            left = plan.games // task.seats - 2 * PILOT_LAPS * lap
+            seeds = (PILOT_LAPS + left // (2 * lap - 1)) * lap
+    for share in (8, 4, 2) if plan.may_stop else ():
+        if (look := seeds // share // lap * lap) >= FEWEST_TO_STOP:
+            yield from trial.play_up_to(look)
+            if trial.is_settled():
+                return trial.verdict()
+    yield from trial.play_up_to(seeds)
+    return trial.verdict()
 
 
-def play_verdict(
-    evaluator: Evaluator, matches: Fixtures, start: Floats, tuned: Floats
-) -> dict[str, Any]:
-    """The verdict as JSON, overall and for each rival."""
-    task = evaluator.task
-    before, after = (matches.play(evaluator, start, weights) for weights in (start, tuned))
-    if len(before.failed) == len(after.failed) == len(matches):
-        raise RunError(
-            f"every game of the verdict fails: {before.failure(0).message}; mend that, then resume"
+class _Trial:
+    """The games of a verdict so far."""
+
+    def __init__(self, task: Task, plan: Plan, start: Floats, tuned: Floats) -> None:
+        self._task, self._plan, self._weights = task, plan, (start, tuned)
+        self.unchanged = plan.rule > 1 and np.array_equal(start, tuned)
+        self._par: float | None = None  # the start values' fitness against themselves, if known
+        self._results: list[Results] = []
+        self._places: list[Ints] = []  # in the schedule, of each result
+        self._sides: list[Ints] = []  # 0 for the start values, 1 for the tuned
+
+    def play_up_to(self, seeds: int) -> Steps[None]:
+        task, plan = self._task, self._plan
+        done = sum(int(sides.sum()) for sides in self._sides)
+        games, first = seeds * task.seats, plan.leg * LEG_SEEDS
+        self._schedule = draw_schedule(task, plan.rivals, games, Purpose.VERDICT, plan.seed, first)
+        size = max(plan.smallest_part, plan.games // (2 * PARTS)) if plan.rule > 1 else games
+        parts = []
+        for cut in range(done, games, size):
+            ours = np.arange(cut, min(cut + size, games))
+            known = (self._schedule.rivals[ours] == START) & (self._par is not None)
+            theirs = ours[~known & (not self.unchanged)]
+            self._places.append(np.concatenate([theirs, ours]))
+            self._sides.append(np.repeat([0, 1], [len(theirs), len(ours)]))
+            parts.append(self._schedule[self._places[-1]].matches(*self._weights, self._sides[-1]))
+        while parts:
+            self._results.append((yield parts))
+            parts = parts[1:]
+        self._gather()
+
+    def _gather(self) -> None:
+        """Each side's outcome in every match. The pilot's stand in for games that were spared."""
+        self._played = Outcomes.of(self._task, join(self._results))
+        self._place, sides = np.concatenate(self._places), np.concatenate(self._sides)
+        self._after = self._played.at(np.flatnonzero(sides))
+        source = np.full(len(self._schedule), -1)
+        source[self._place[sides == 0]] = np.flatnonzero(sides == 0)
+        spared, own = source < 0, self._schedule.rivals == START
+        stand_ins = np.flatnonzero(sides) if self.unchanged else source[own & ~spared]
+        source[spared] = np.resize(stand_ins, spared.sum())
+        self._before = self._played.at(source)
+        self._start_groups = self._schedule.groups[self._place[source]]
+        if self._par is not None:
+            self._before = replace(
+                self._before, fitness=np.where(spared, self._par, self._before.fitness)
+            )
+
+    def find_par(self) -> bool:
+        """See whether the game is zero-sum, so that start against start needs no more playing."""
+        seats = self._task.seats
+        own = self._before.at(np.flatnonzero(self._schedule.rivals == START))
+        sums, size = own.fitness.reshape(-1, seats).sum(axis=1), np.abs(own.fitness).max()
+        if own.unfinished.any():
+            return False
+        if own.only_wins and (seats == 2 or np.allclose(sums, 1)):
+            self._par = 1 / seats
+        elif size and np.allclose(sums / size, 0):
+            self._par = 0.0
+        return self._par is not None
+
+    def is_settled(self) -> bool:
+        gain = estimate_gain(gains(self._after, self._before), self._schedule.groups)
+        if self.unchanged or gain.mean is None or gain.error is None:
+            return self.unchanged
+        return abs(gain.mean) > BEYOND_DOUBT * gain.error
+
+    def verdict(self) -> Verdict:
+        task, schedule, level = self._task, self._schedule, self._plan.confidence
+        if len(self._played.failed) == len(self._place):
+            cause = self._played.failure(0).message
+            raise RunError(f"every game of the verdict fails: {cause}; mend that, then resume")
+        overall = self._gain(np.arange(len(schedule)), level)
+        verdict = judge_sides(self._after, self._before, schedule.groups, level)
+        gain = estimate_gain(gains(self._after, self._before), schedule.groups)
+        faced = dict.fromkeys(schedule.rivals.tolist()) if task.duels or task.opponents else {}
+        names = {rival: "start" if rival == START else task.opponents[~rival] for rival in faced}
+        return Verdict(
+            **vars(overall),
+            verdict=verdict,
+            confidence=level,
+            games_to_settle=games_to_settle(gain, overall.games) if verdict == "unproven" else None,
+            opponents=[
+                replace(self._gain(np.flatnonzero(schedule.rivals == rival), level), name=name)
+                for rival, name in names.items()
+            ],
+            strength={
+                "start": estimate(self._before.fitness, schedule.groups),
+                "tuned": estimate(self._after.fitness, schedule.groups),
+            },
         )
-    leads = gains(after, before)
 
-    def summary(chosen: Ints) -> dict[str, Any]:
-        gain = estimate_gain(leads[chosen], matches.groups[chosen])
-        return {
-            "games": 2 * len(chosen),
-            "gain": gain.mean,
-            "gain_ci": gain.interval,
-            "start": record(before, matches.groups, chosen),
-            "tuned": record(after, matches.groups, chosen),
-        }
-
-    overall = summary(np.arange(len(matches)))
-    verdict = weigh(after, before, matches.groups)
-    faced = dict.fromkeys(matches.rivals.tolist()) if task.duels or task.opponents else {}
-    opponents = [
-        {"name": "start" if rival == START else task.opponents[~rival]}
-        | summary(np.flatnonzero(matches.rivals == rival))
-        for rival in faced
-    ]
-    strength = {
-        side: asdict(estimate(outcomes.fitness, matches.groups))
-        for side, outcomes in {"start": before, "tuned": after}.items()
-    }
-    return {"verdict": verdict, **overall, "opponents": opponents, "strength": strength}
+    def _gain(self, chosen: Ints, level: float) -> Gain:
+        before, after = self._before.at(chosen), self._after.at(chosen)
+        groups = self._schedule.groups[chosen]
+        gain = estimate_gain(gains(after, before), groups)
+        return Gain(
+            games=int(np.isin(self._place, chosen).sum()),
+            gain=gain.mean,
+            gain_ci=gain.interval(level),
+            start=score(before, self._start_groups[chosen]),
+            tuned=score(after, groups),
+        )

@@ -1,38 +1,67 @@
 """One writer for each run. The system drops the lock when its holder dies, however that happens."""
 
-import fcntl
+import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+from filelock import lock_descriptor
 
 from bottune.core.errors import InputError
 
 LOCK = "lock"
-TRIES = 10  # a reader holds the lock for an instant, to see whether it is free
+PAUSE_SECONDS = 0.002  # between tries: a reader holds the lock for an instant, to see if it is free
 
 
-def acquire(folder: Path) -> IO[bytes]:
-    """Lock the run until the returned file is closed."""
-    file = (folder / LOCK).open("ab")
-    for _ in range(TRIES):
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            time.sleep(0.02)
-        else:
-            return file
-    file.close()
-    raise busy(folder)
+def _lock(file: IO[bytes], tries: int) -> bool:
+    for _ in range(tries):
+        if lock_descriptor(file.fileno(), blocking=False):
+            return True
+        time.sleep(PAUSE_SECONDS)
+    return False
+
+
+@contextmanager
+def holding(folder: Path, own_files: set[str] | None = None) -> Iterator[None]:
+    """Be the folder's one writer. With `own_files`, it may hold nothing but those as yet."""
+    if own_files is not None:
+        check_vacant(folder, own_files)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        file = (folder / LOCK).open("ab")
+    except OSError as error:
+        raise _unwritable(folder, error.strerror) from None
+    with file:
+        if not _lock(file, tries=100):
+            raise busy(folder)
+        if own_files is not None:
+            check_vacant(folder, own_files)  # another process may have got there first
+        yield
+
+
+def is_held(folder: Path) -> bool:
+    with suppress(OSError), (folder / LOCK).open("rb") as file:
+        return not _lock(file, tries=3)
+    return False
 
 
 def busy(folder: Path | None) -> InputError:
     return InputError(f"{folder} is being tuned by another process; stop that one or wait for it")
 
 
-def is_held(folder: Path) -> bool:
+def check_vacant(folder: Path, own_files: set[str]) -> None:
+    """Refuse a folder in which a new run would overwrite something or could not write."""
     try:
-        with (folder / LOCK).open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        if os.path.lexists(folder) and {p.name for p in folder.iterdir()} - {LOCK, *own_files}:
+            raise InputError(f"{folder} is not empty; choose another folder for the run")
     except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+        raise _unwritable(folder, error.strerror) from None
+    nearest = next(p for p in (folder, *folder.absolute().parents) if os.path.exists(p))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise _unwritable(folder, f"{nearest} is no writable folder")
+
+
+def _unwritable(folder: Path, cause: object) -> InputError:
+    return InputError(f"cannot write a run to {folder}: {cause}; choose another folder")

@@ -1,21 +1,32 @@
 """What a run stores. docs/formats.md describes the file."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from bottune.core.arrays import Floats
+from bottune.core.task import Identity
+from bottune.optimize.measure.records import Verdict
+from bottune.optimize.settings import Settings
 
 
-@dataclass(frozen=True)
-class Identity:
-    """What a weight file says about its task, and how the command line rebuilds that."""
+@dataclass(frozen=True, kw_only=True)
+class Facts:
+    """All that a run holds once. Its settings' `games` are the first leg's."""
 
-    task: str
-    agent: str = "custom"
-    agent_version: int = 1
-    options: dict[str, Any] = field(default_factory=dict)
-    command: str = ""
-    source: dict[str, Any] | None = None  # None for a run begun from Python
+    identity: Identity
+    settings: Settings
+    space: dict[str, dict[str, Any]]
+    opponents: list[str]
+    seats: int
+    lower_is_better: bool
+    unit: str
+    gain_unit: str
+    bottune: str
+    created: str
+    # `running` is read off the lock, so a kill cannot leave it behind.
+    status: Literal["paused", "finished", "failed"] = "paused"
+    error: str | None = None
+    verdicts: dict[int, Verdict] = field(default_factory=dict)  # by leg
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,7 @@ class Leg:
     versions: dict[str, str]
     settings: dict[str, Any]  # the optimizer's, resolved
     note: str  # why it is no exact continuation, if it is not
+    verdict_rule: int = 1  # see measure/verdict.py
 
 
 @dataclass(frozen=True)
@@ -49,6 +61,8 @@ class Generation:
     centre: Floats  # weights
     spread: Floats  # shares of each parameter's range
     answer: Floats  # weights
+    forfeits: int = 0
+    rival_forfeits: int = 0
 
 
 @dataclass(frozen=True)
@@ -57,10 +71,11 @@ class Candidates:
 
     generation: int
     games: int  # each
-    points: Floats  # as the optimizer proposed them
-    weights: Floats  # as they were played
+    points: Floats  # as the optimizer proposed them; empty where `digest` stands for them
+    weights: Floats  # as they were played; empty in a run that is too large to keep them
     fitness: Floats
     scores: Floats
+    digest: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,3 +86,15 @@ class FailedMatch:
     message: str
     command: str
     output: str
+
+
+@dataclass(frozen=True)
+class VerdictPart:
+    """Results of the verdict in progress, kept until it ends. An absent column is empty."""
+
+    part: int
+    scores: Floats
+    wins: Floats
+    margins: Floats
+    forfeits: Floats
+    rival_forfeits: Floats

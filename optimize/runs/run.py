@@ -3,18 +3,22 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from bottune.core.errors import InputError, RunError
-from bottune.core.files import read_bytes, write_file
+from bottune.core.files import write_file
 from bottune.core.parameters import rebuild
 from bottune.core.space import Params, Space
+from bottune.core.task import Identity
 from bottune.core.weights import WeightFile, WeightSet
+from bottune.optimize.measure.records import Interval, Verdict
 from bottune.optimize.runs import lock, tables
-from bottune.optimize.runs.records import Candidates, Generation, Identity, Leg
+from bottune.optimize.runs.records import Candidates, Facts, Generation, Leg
 from bottune.optimize.runs.store import Row, Store
 from bottune.optimize.settings import Settings
 
@@ -22,62 +26,88 @@ if TYPE_CHECKING:
     import pandas
 
 WEIGHTS = "weights.json"
+RECENT = 10  # generations whose pace gives the time left
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Result:
-    """Where a run stands. The last five fields are None until the verdict has been played."""
+    """Where a run stands. The fields from `verdict` to `score_ci` are None without a verdict."""
 
     params: Params
     games: int
     status: str
     verdict: str | None
     gain: float | None
-    gain_ci: tuple[float, float] | None
+    gain_ci: Interval | None
     score: float | None  # of `params`, in the verdict's fresh games
-    score_ci: tuple[float, float] | None
+    score_ci: Interval | None
+    recommended: str = "tuned"  # or "start": which values to play with
+    games_to_settle: int | None = None  # about how many fresh games would end an `unproven`
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Result)
+            and self.params.keys() == other.params.keys()
+            and all(np.array_equal(value, other.params[k]) for k, value in self.params.items())
+            and all(getattr(self, f.name) == getattr(other, f.name) for f in fields(Result)[1:])
+        )
 
 
-class State:
-    """A run's facts and latest generation, at one moment."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Run(Result):
+    """A run folder as it was when loaded: its result, its `space`, and its log as pandas tables."""
 
-    def __init__(self, store: Store, running: bool) -> None:
-        self.folder = store.folder
-        with store.snapshot():
-            self.facts = store.facts()
-            self.legs = list(store.rows(Leg))
-            self.latest = store.last(Generation)
-        self.identity = Identity(**self.facts["identity"])
-        self.settings = Settings(games=self.legs[-1].games, **self.facts["settings"])
-        self.space = Space({name: rebuild(each) for name, each in self.facts["space"].items()})
-        self.verdict: dict[str, Any] | None = self.facts.get(f"verdict {self.legs[-1].leg}")
-        stored = self.facts["status"]
-        self.status: str = "running" if running and stored != "finished" else stored
-        self.games = self.latest.games if self.latest else 0
-        self.params = self.space.unpack(self.latest.answer) if self.latest else self.space.start
+    space: Space
+    folder: Path | None  # as it was named; None for a run in memory
+    facts: Facts
+    legs: list[Leg]
+    latest: Generation | None
+    verdict_details: Verdict | None
+    _place: Path | None  # absolute, so that the tables outlast a change of directory
 
-    def rows(self, kind: type[Row]) -> Iterator[Row]:
-        """A table of a run on disk, up to this state's generation."""
-        assert self.folder is not None
+    def __repr__(self) -> str:
+        return f"<Run {self.folder}: {self.status}, {self.games:,} games>"
+
+    @cached_property
+    def generations(self) -> "pandas.DataFrame":
+        """One row for each generation. Its answer so far is in the columns `params.NAME`."""
+        return tables.frame(tables.generations(self.space, self.rows(Generation)))
+
+    @cached_property
+    def candidates(self) -> "pandas.DataFrame":
+        """One row for each candidate, with its values in the columns `params.NAME`."""
+        return tables.frame(tables.candidates(self.space, self.rows(Candidates)))
+
+    def rows(self, kind: type[Row], first: int = 0, arrays: bool = True) -> Iterator[Row]:
+        """A table on disk, a page at a time, up to this run's latest generation."""
+        assert self._place is not None
         end = self.latest.generation if self.latest else -1
-        with closing(Store.open(self.folder)) as store:
-            yield from (row for row in store.rows(kind) if getattr(row, "generation", -1) <= end)
+        with closing(Store.open(self._place)) as store:
+            found = store.rows(kind, first, arrays)
+            yield from (row for row in found if getattr(row, "generation", -1) <= end)
+
+    @property
+    def identity(self) -> Identity:
+        return self.facts.identity
+
+    @property
+    def settings(self) -> Settings:
+        return replace(self.facts.settings, games=self.legs[-1].games)
 
     @property
     def result(self) -> Result:
-        verdict = self.verdict or {}
-        tuned = verdict.get("tuned", {})
-        gain_ci, score_ci = verdict.get("gain_ci"), tuned.get("score_ci")
-        return Result(
-            self.params,
-            self.games,
-            self.status,
-            verdict.get("verdict"),
-            verdict.get("gain"),
-            gain_ci and tuple(gain_ci),
-            tuned.get("score"),
-            score_ci and tuple(score_ci),
-        )
+        return Result(*(getattr(self, each.name) for each in fields(Result)))
+
+    @property
+    def seconds_left(self) -> float | None:
+        """At the recent pace, with the longest verdict that may follow."""
+        if self.latest is None or self.status == "finished":
+            return None
+        first = self.latest.generation - RECENT
+        recent = list(self.rows(Generation, max(0, first), arrays=False))
+        before = recent.pop(0).games if first >= 0 else 0
+        left = self.settings.games - self.games + self.settings.games_of_verdict
+        return left * sum(each.seconds for each in recent) / (self.games - before)
 
     @property
     def command(self) -> str:
@@ -88,63 +118,64 @@ class State:
 
     @property
     def weight_file(self) -> WeightFile:
-        who, result = self.identity, self.result
+        who = self.identity
         origin = {
             "command": self.command,
             "optimizer": self.settings.optimizer,
             "seed": self.settings.seed,
             "games": self.games,
-            "verdict": result.verdict,
-            "gain": result.gain,
-            "gain_ci": result.gain_ci,
-            "gain_unit": self.facts["gain_unit"],
+            "verdict": self.verdict,
+            "gain": self.gain,
+            "gain_ci": self.gain_ci,
+            "gain_unit": self.facts.gain_unit,
         }
         sets = [WeightSet(who.options, self.params, origin)]
         return WeightFile(who.task, who.agent, who.agent_version, sets)
 
     def refresh_weights(self) -> None:
         """Bring the run's weight file up to date; a kill can leave it a moment behind."""
-        if self.folder is None:
+        if self._place is None:
             return
-        path, text = self.folder / WEIGHTS, self.weight_file.dumps()
+        path, content = self._place / WEIGHTS, self.weight_file.dumps().encode()
         try:
-            if not path.is_file() or read_bytes(path) != text.encode():
-                write_file(path, text)
-        except InputError as error:
+            if not path.is_file() or path.read_bytes() != content:
+                write_file(path, content)
+        except (InputError, OSError) as error:
             raise RunError(f"{error}, then resume") from None
 
 
-def read_state(folder: Path) -> State:
-    running = lock.is_held(folder)
-    with closing(Store.open(folder)) as store:
-        return State(store, running)
-
-
-@dataclass(frozen=True)
-class Run(Result):
-    """A run folder as it was when loaded: its result, and its log as pandas tables."""
-
-    _state: State
-
-    def __repr__(self) -> str:
-        return f"<Run {self._state.folder}: {self.status}, {self.games:,} games>"
-
-    @property
-    def space(self) -> Space:
-        return self._state.space
-
-    @cached_property
-    def generations(self) -> "pandas.DataFrame":
-        """One row for each generation. Its answer so far is in the columns `params.NAME`."""
-        return tables.frame(tables.generations(self.space, self._state.rows(Generation)))
-
-    @cached_property
-    def candidates(self) -> "pandas.DataFrame":
-        """One row for each candidate, with its values in the columns `params.NAME`."""
-        return tables.frame(tables.candidates(self.space, self._state.rows(Candidates)))
+def read_run(store: Store, running: bool = False) -> Run:
+    with store.database.snapshot():
+        facts, legs, latest = store.facts(), list(store.rows(Leg)), store.latest(Generation)
+    with store.database.reading():
+        space = Space({name: rebuild(each) for name, each in facts.space.items()})
+        verdict = facts.verdicts.get(legs[-1].leg)
+        weights = latest[0].answer if latest else space.pack({})
+        params = space.unpack(weights)
+    behind = verdict and (verdict.verdict == "worse" or (verdict.gain or 0) < 0)
+    return Run(
+        params,
+        latest[0].games if latest else 0,
+        "running" if running and facts.status != "finished" else facts.status,
+        verdict.verdict if verdict else None,
+        verdict.gain if verdict else None,
+        verdict.gain_ci if verdict else None,
+        verdict.tuned.score if verdict else None,
+        verdict.tuned.score_ci if verdict else None,
+        "start" if behind or np.array_equal(weights, space.pack({})) else "tuned",
+        verdict.games_to_settle if verdict else None,
+        space=space,
+        folder=store.folder,
+        facts=facts,
+        legs=legs,
+        latest=latest[0] if latest else None,
+        verdict_details=verdict,
+        _place=store.database.path and store.database.path.parent,
+    )
 
 
 def load_run(path: str | os.PathLike[str]) -> Run:
     """Open a run folder, even while it is being tuned."""
-    state = read_state(Path(path))
-    return Run(**vars(state.result), _state=state)
+    running = lock.is_held(Path(path))
+    with closing(Store.open(Path(path))) as store:
+        return read_run(store, running)

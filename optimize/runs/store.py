@@ -1,27 +1,35 @@
-"""The SQLite file of a run. Each change is one transaction, so a kill loses no finished work."""
+"""A run's records in its database. Each change is one transaction, so a kill loses no work."""
 
-import contextlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
-from dataclasses import fields
+from collections.abc import Iterator
+from dataclasses import asdict, fields
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, get_origin
 
 import numpy as np
 
 from bottune.core.arrays import Floats
-from bottune.core.errors import InputError, RunError
-from bottune.optimize.runs.records import Candidates, FailedMatch, Generation, Leg
+from bottune.core.errors import InputError
+from bottune.optimize.runs import migrations
+from bottune.optimize.runs.database import Database
+from bottune.optimize.runs.migrations import FORMAT
+from bottune.optimize.runs.records import (
+    Candidates,
+    Facts,
+    FailedMatch,
+    Generation,
+    Leg,
+    VerdictPart,
+)
 
-FORMAT = 1
 FILE = "run.sqlite"
 DRAFT = "run.sqlite.draft"
-PAGE = 200  # rows in one read, which must be short because it holds up the writer
 
-SCHEMA = f"""
-PRAGMA user_version = {FORMAT};
+# Format 1. A new run is made in it and then migrated, so that old and new runs cannot differ.
+SCHEMA = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE legs (
     leg INTEGER PRIMARY KEY, first_generation INTEGER, first_games INTEGER, games INTEGER,
@@ -34,26 +42,33 @@ CREATE TABLE candidates (
     generation INTEGER PRIMARY KEY, games INTEGER,
     points BLOB, weights BLOB, fitness BLOB, scores BLOB);
 CREATE TABLE failures (
-    generation INTEGER, candidate INTEGER, seed INTEGER, message TEXT, command TEXT, output TEXT);
+    generation INTEGER, candidate INTEGER, seed INTEGER, message TEXT, command TEXT, output TEXT)
 """
-TABLES = {Leg: "legs", Generation: "generations", Candidates: "candidates", FailedMatch: "failures"}
+TABLES = {
+    Leg: "legs",
+    Generation: "generations",
+    Candidates: "candidates",
+    FailedMatch: "failures",
+    VerdictPart: "verdict_parts",
+}
 
-Row = TypeVar("Row", Leg, Generation, Candidates, FailedMatch)
+Row = TypeVar("Row", Leg, Generation, Candidates, FailedMatch, VerdictPart)
+AnyRow = Leg | Generation | Candidates | FailedMatch | VerdictPart
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection, folder: Path | None) -> None:
-        self._connection, self.folder = connection, folder
+    def __init__(self, database: Database, folder: Path | None) -> None:
+        self.database, self.folder = database, folder
+        self._pending: list[str] = []  # statements that bring the file to this format
 
     @classmethod
-    def create(cls, folder: Path | None, facts: Mapping[str, Any], leg: Leg) -> "Store":
+    def create(cls, folder: Path | None, facts: Facts, leg: Leg) -> "Store":
         """A new run, in memory if `folder` is None. Its file appears whole or not at all."""
         if folder:
             (folder / DRAFT).unlink(missing_ok=True)
-        store = cls(sqlite3.connect(folder / DRAFT if folder else ":memory:"), folder)
-        with store._writing():
-            store._connection.executescript(f"BEGIN; {SCHEMA} COMMIT;")
-        store.save(leg, **facts)
+        store = cls(Database(folder and folder / DRAFT, writing=True), folder)
+        store._pending = [*SCHEMA.split(";"), *_upgrade(1)]
+        store.save(leg, facts=facts)
         if folder is None:
             return store
         store.close()
@@ -62,83 +77,95 @@ class Store:
 
     @classmethod
     def open(cls, folder: Path, writing: bool = False) -> "Store":
-        path = folder / FILE
-        if not os.path.isfile(path):
+        if not os.path.isfile(folder / FILE):
             raise InputError(f"{folder} is not a run (it has no {FILE}); `bottune runs` lists them")
-        # Readers open for writing where they can: after a kill, a rollback may be pending.
-        mode = "rw" if os.access(path, os.W_OK) else "ro"
-        with _reading(folder):
-            connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", 60, uri=True)
-            connection.execute("PRAGMA synchronous = EXTRA" if writing else "PRAGMA query_only = 1")
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT:
-            connection.close()
-            raise InputError(
-                f"{folder} has run format {version}, newer than {FORMAT}; upgrade bottune"
-            )
-        return cls(connection, folder)
+        store = cls(Database(folder / FILE, writing), folder)
+        try:
+            version = store.database.version()
+            if version > FORMAT:
+                raise InputError(
+                    f"{folder} has run format {version}, newer than {FORMAT}; upgrade bottune"
+                )
+            if version < 1:
+                raise store.database.damaged("it is empty, or another program's")
+        except BaseException:
+            store.close()
+            raise
+        store._pending = _upgrade(version)
+        return store
 
     def close(self) -> None:
-        self._connection.close()
+        self.database.close()
 
-    def save(self, *rows: Leg | Generation | Candidates | FailedMatch, **facts: Any) -> None:
-        """Add rows and set facts, all or none."""
-        with self._writing(), self._connection:
+    def save(self, *rows: AnyRow, facts: Facts | None = None, end_verdict: bool = False) -> None:
+        """Add rows, replace the facts, and drop the parts of a verdict: all or none."""
+        facts = facts or (self.facts() if self._pending else None)
+
+        def change(connection: sqlite3.Connection) -> None:
+            for statement in self._pending:
+                connection.execute(statement)
+            if end_verdict:
+                connection.execute("DELETE FROM verdict_parts")
             for row in rows:
                 values = [_encode(value) for value in vars(row).values()]
                 slots = ", ".join("?" * len(values))
-                self._connection.execute(
-                    f"INSERT INTO {TABLES[type(row)]} VALUES ({slots})", values
-                )
-            pairs = [(name, json.dumps(value)) for name, value in facts.items()]
-            self._connection.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", pairs)
+                connection.execute(f"INSERT INTO {TABLES[type(row)]} VALUES ({slots})", values)
+            if facts:
+                pairs = [(k, json.dumps(v, default=asdict)) for k, v in vars(facts).items()]
+                connection.execute("DELETE FROM facts")
+                connection.executemany("INSERT INTO facts VALUES (?, ?)", pairs)
 
-    def facts(self) -> dict[str, Any]:
-        return {name: json.loads(text) for name, text in self._query("SELECT * FROM facts")}
+        self.database.write(change)
+        self._pending = []
 
-    def rows(self, kind: type[Row], first: int = 0) -> Iterator[Row]:
-        """A table's rows in order, from key `first`."""
-        query = f"SELECT rowid, * FROM {TABLES[kind]} WHERE rowid >= ? ORDER BY rowid LIMIT {PAGE}"
-        while page := self._query(query, first):
-            yield from (_decode(kind, row[1:]) for row in page)
+    def facts(self) -> Facts:
+        database = self.database
+        with database.snapshot(), database.reading():
+            found = {name: json.loads(text) for name, text in database.query("SELECT * FROM facts")}
+            for migration in migrations.since(database.version()):
+                found = migration.facts(found, next(self.rows(Leg)).games)
+            return _facts_adapter().validate_python(found)
+
+    def rows(self, kind: type[Row], first: int = 0, arrays: bool = True) -> Iterator[Row]:
+        """A table's rows in order, from key `first`, with empty arrays if those are not wanted."""
+        query = f"{self._select(kind, arrays)} WHERE rowid >= ? ORDER BY rowid"
+        while page := self.database.page(query, first):
+            yield from (self._decode(kind, row) for row in page)
             first = page[-1][0] + 1
 
-    def last(self, kind: type[Row]) -> Row | None:
-        found = self._query(f"SELECT * FROM {TABLES[kind]} ORDER BY rowid DESC LIMIT 1")
-        return _decode(kind, found[0]) if found else None
+    def latest(self, kind: type[Row], count: int = 1, arrays: bool = True) -> list[Row]:
+        query = f"{self._select(kind, arrays)} ORDER BY rowid DESC LIMIT {count}"
+        return [self._decode(kind, row) for row in reversed(self.database.query(query))]
 
-    @contextlib.contextmanager
-    def snapshot(self) -> Iterator[None]:
-        """Make several short reads see the same moment."""
-        self._query("BEGIN")
-        try:
-            yield
-        finally:
-            self._connection.rollback()
+    def _select(self, kind: type[Row], arrays: bool) -> str:
+        stored: int = len(self.database.query(f"PRAGMA table_info({TABLES[kind]})"))
+        columns: list[str] = [
+            c.name if arrays or c.type is not Floats else "x''" for c in fields(kind)
+        ]
+        return f"SELECT {', '.join(['rowid', *columns[:stored]])} FROM {TABLES[kind]}"
 
-    def _query(self, sql: str, *values: Any) -> list[Any]:
-        with _reading(self.folder):
-            return self._connection.execute(sql, values).fetchall()
-
-    @contextlib.contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.OperationalError as error:
-            raise RunError(
-                f"cannot write to {self.folder}: {error}; free some disk space, then resume"
-            ) from None
+    def _decode(self, kind: type[Row], row: tuple[Any, ...]) -> Row:
+        values = []
+        with self.database.reading():
+            for column, value in zip(fields(kind), row[1:], strict=False):
+                if column.type is Floats:
+                    value = np.frombuffer(value, "<f8")
+                elif get_origin(column.type) is dict:
+                    value = json.loads(value)
+                values.append(value)
+            return kind(*values)
 
 
-@contextlib.contextmanager
-def _reading(folder: Path | None) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        raise InputError(
-            f"cannot read the run in {folder}: {error}; restore it from a copy,"
-            " or begin anew with --from its weights.json"
-        ) from None
+def _upgrade(version: int) -> list[str]:
+    steps = [statement for each in migrations.since(version) for statement in each.statements]
+    return steps and [*steps, f"PRAGMA user_version = {FORMAT}"]
+
+
+@cache
+def _facts_adapter() -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Facts)
 
 
 def _encode(value: Any) -> Any:
@@ -147,14 +174,3 @@ def _encode(value: Any) -> Any:
     if isinstance(value, str):
         return value.encode(errors="replace").decode()
     return json.dumps(value) if isinstance(value, dict) else value
-
-
-def _decode(kind: type[Row], row: tuple[Any, ...]) -> Row:
-    values = []
-    for column, value in zip(fields(kind), row, strict=True):
-        if column.type is Floats:
-            value = np.frombuffer(value, "<f8")
-        elif get_origin(column.type) is dict:
-            value = json.loads(value)
-        values.append(value)
-    return kind(*values)

@@ -1,34 +1,36 @@
 """One leg of a run: ask, play, tell. Its whole state can be rebuilt from the stored candidates."""
 
+import hashlib
+import math
 import time
+from collections import deque
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from bottune.core.arrays import Floats, Ints
-from bottune.core.errors import InputError
-from bottune.core.task import Failure, Matches, Task
+from bottune.core.task import Matches, Task
 from bottune.optimize.measure.statistics import Estimate, estimate
 from bottune.optimize.optimizers import optimizer_class
 from bottune.optimize.optimizers.base import Budget
 from bottune.optimize.runs.records import Candidates, FailedMatch, Generation
-from bottune.optimize.search import seeds as _seeds
+from bottune.optimize.search import failures, seeds
 from bottune.optimize.search.box import Box
-from bottune.optimize.search.rivals import Pool
-from bottune.optimize.search.schedule import fixed_rivals, fixtures
+from bottune.optimize.search.outcomes import Outcomes, Steps, play
+from bottune.optimize.search.rivals import RivalPool
+from bottune.optimize.search.schedule import draw_schedule, fixed_rivals
 from bottune.optimize.search.seeds import Purpose
 from bottune.optimize.settings import Settings
-from bottune.optimize.workers.evaluator import Evaluator, Outcomes
 
 PROBE_SHARE = 0.04
 MOST_PROBES = 20
 FEWEST_PROBE_SEEDS = 8
-TRIALS = 8  # seeds on which values must all fail to be called broken
-KEPT_FAILURES = 3  # in each generation
-KEPT_OUTPUT = 4000  # characters
-
-
-class StartFails(InputError):
-    """Even the start values give no result, so the task itself is broken."""
+# Games asked for beyond the generation awaited, for each game in flight. While a generation's last
+# game runs, that many others start if it takes this many times the mean.
+LEAD = 1.8
+# Candidates' values are stored if they are this narrow, or this few in all (64 MB).
+NARROW, MOST_KEPT = 200, 8_000_000
 
 
 class Search:
@@ -36,10 +38,10 @@ class Search:
         self, task: Task, settings: Settings, leg: int, generation: int, games: int, start: Floats
     ) -> None:
         """Begin at `start`, when the run has `generation` generations and `games` games."""
-        self._task, self._settings, self._leg = task, settings, leg
+        self.task, self.settings, self._leg = task, settings, leg
         self.generation, self.games = generation, games
         self._origin = task.space.pack({})
-        self._box = Box(task.space, start)
+        self.box = Box(task.space, start)
         kind = optimizer_class(settings.optimizer)
         self._pool_moves = bool(settings.self_play) and not kind.remembers_fitness
         self.rivals = fixed_rivals(task, bool(settings.self_play) or settings.duels)
@@ -49,13 +51,20 @@ class Search:
         lap = task.seats * len(self.rivals)
         laps = int(PROBE_SHARE * left) // lap if self._pool_moves or settings.duels else 0
         self._probes = min(MOST_PROBES, laps * len(self.rivals) // FEWEST_PROBE_SEEDS, laps)
-        self._probe_games = laps // max(1, self._probes) * lap
-        budget = Budget(left - self._probes * self._probe_games, games, settings.duels)
-        self.optimizer = kind(self._box, budget, settings.overrides)
-        self._probes = min(self._probes, self.optimizer.generations)
-        self._pool = Pool(
-            len(task.opponents), settings.self_play or 0.0, start, self.optimizer.generations
+        probe_games = laps // max(1, self._probes) * lap
+        self._probe = draw_schedule(task, self.rivals, probe_games, Purpose.PROBE, settings.seed)
+        budget = Budget(left - self._probes * probe_games, games, settings.duels, settings.parallel)
+        self.optimizer = optimizer = kind(self.box, budget, settings.overrides)
+        self._probes = min(self._probes, optimizer.generations)
+        self.pool = RivalPool(
+            len(task.opponents), settings.self_play or 0.0, start, optimizer.generations
         )
+        self.games_a_generation = budget.games // optimizer.generations
+        lags = settings.parallel > 1 and optimizer.can_lag
+        self._lag = math.ceil(LEAD * settings.parallel / self.games_a_generation) if lags else 0
+        kept = len(start) * optimizer.population * optimizer.generations
+        self._keeps_values = self.box.dim <= NARROW or kept <= MOST_KEPT or kind.remembers_fitness
+        self._asked: deque[_Asked] = deque()
         self._seeds_used = games
         self._has_failures = False
 
@@ -65,36 +74,38 @@ class Search:
 
     def replay(self, stored: Candidates) -> bool:
         """Learn from a stored generation. Says whether it is the one we would have played."""
-        points = stored.points.reshape(len(stored.fitness), -1)
         if self.done or stored.games != self.optimizer.rounds:
             return False
-        if not self.optimizer.recall(self._rng(), points):
-            return False
-        self._advance(stored.fitness)
-        return True
+        if len(stored.points):
+            points, rng = stored.points.reshape(len(stored.fitness), -1), self._rng()
+            same = self.optimizer.recall(rng, points)
+            self._note(points, rng)
+        else:
+            self._ask_ahead()
+            same = _digest(self._asked[0].points) == stored.digest
+        if same:
+            self._tell(stored.fitness)
+        return same
 
-    def step(self, evaluator: Evaluator) -> tuple[Generation, Candidates, list[FailedMatch]]:
+    def step(self) -> Steps[tuple[Generation, Candidates, list[FailedMatch]]]:
         """Play the next generation."""
-        began, playing = time.perf_counter(), evaluator.seconds
-        optimizer, number, rng = self.optimizer, self.generation, self._rng()
-        rounds, groups = optimizer.rounds, optimizer.groups
-        points = optimizer.ask(rng)
-        dither = rng.random((groups[-1] + 1, self._box.dim))[groups]
-        weights = self._box.decode(points, dither)
-        matches = self._matches(weights)
-        outcomes = evaluator.play(matches)
-        fitness, scores = _means(outcomes, groups, rounds)
+        began, optimizer, number = time.perf_counter(), self.optimizer, self.generation
+        self._ask_ahead()
+        asked = self._asked[0]
+        _, *ahead = [each for later in self._asked for each in self._matches_of(later)]
+        waiting = time.perf_counter()
+        outcomes = yield from play(self.task, asked.matches, ahead)
+        playing = time.perf_counter() - waiting
+        fitness, scores = failures.fair_means(outcomes, optimizer.groups, asked.rounds)
         if np.isnan(fitness).all():
-            self._check_start(evaluator)
-        probed = self._probe_is_due()
-        informative = self._advance(fitness)
-        answer = self._box.weights(optimizer.answer)
-        if self.done and self._has_failures and self._always_fails(evaluator, answer):
-            # An average can fall between two values that work.
-            distances = ((points - optimizer.answer) ** 2).sum(axis=1)
-            distances[np.isnan(fitness)] = np.nan
-            answer = self._origin if np.isnan(fitness).all() else weights[np.nanargmin(distances)]
-        strength, strength_games = self._strength(evaluator, answer, probed, matches, outcomes)
+            yield from failures.check_start(self.task, self.rivals, self.settings.seed)
+        informative = self._tell(fitness)
+        answer = self.box.weights(optimizer.answer)
+        if self.done and self._has_failures:
+            answer = yield from self._working_answer(answer, asked, fitness)
+        waiting = time.perf_counter()
+        strength, strength_games = yield from self._strength(answer, asked, outcomes)
+        playing += (time.perf_counter() - waiting) * asked.probed
         generation = Generation(
             generation=number,
             leg=self._leg,
@@ -108,104 +119,115 @@ class Search:
             failures=len(outcomes.failed),
             tied=not informative,
             seconds=time.perf_counter() - began,
-            playing_seconds=evaluator.seconds - playing,
-            centre=self._box.weights(optimizer.centre),
-            spread=self._box.by_parameter(optimizer.spread),
+            playing_seconds=playing,
+            centre=self.box.weights(optimizer.centre),
+            spread=self.box.by_parameter(optimizer.spread),
             answer=answer,
+            forfeits=int(outcomes.forfeits.sum()),
+            rival_forfeits=int(outcomes.rival_forfeits.sum()),
         )
-        candidates = Candidates(number, rounds, points, weights, fitness, scores)
-        return generation, candidates, _failures(number, rounds, matches, outcomes)
+        nothing = np.empty(0)
+        points = asked.points if optimizer.remembers_fitness else nothing  # others ask again
+        weights = asked.weights if self._keeps_values else nothing
+        candidates = Candidates(
+            number, asked.rounds, points, weights, fitness, scores, _digest(asked.points)
+        )
+        return generation, candidates, failures.kept(number, asked.rounds, asked.matches, outcomes)
 
     def _rng(self) -> np.random.Generator:
-        return _seeds.generator(self._settings.seed, self.generation)
+        return seeds.generator(self.settings.seed, self.generation + len(self._asked))
 
-    def _matches(self, weights: Floats) -> Matches:
-        """Each candidate's rounds. A group shares its seeds, seats and rivals, which all rotate."""
-        rounds, groups = self.optimizer.rounds, self.optimizer.groups
-        slots = (groups[:, None] * rounds + np.arange(rounds)).ravel()
-        fresh = _seeds.seeds(Purpose.TUNING, self._settings.seed, self._seeds_used, slots[-1] + 1)
-        turns, seats = np.divmod(self._seeds_used + slots, self._task.seats)
-        candidates: Ints = np.arange(len(weights)).repeat(rounds)
-        if self._settings.duels:
-            return Matches(weights, fresh[slots], seats, candidates, candidates ^ 1)
-        rivals = self._pool.rivals(turns)
-        rivals[rivals >= 0] += len(weights)
-        rows = np.concatenate([weights, self._pool.champions])
-        return Matches(rows, fresh[slots], seats, candidates, rivals)
-
-    def _probe_is_due(self) -> bool:
-        at, of = self.optimizer.generation, self.optimizer.generations
-        return (at + 1) * self._probes // of > at * self._probes // of
-
-    def _advance(self, fitness: Floats) -> bool:
+    def _ask_ahead(self) -> None:
+        """Generation g comes from the results up to g - 1 - lag, whenever those arrive."""
         optimizer = self.optimizer
-        self.games += optimizer.rounds * len(fitness) + self._probe_is_due() * self._probe_games
-        self._seeds_used += optimizer.rounds * int(optimizer.groups[-1] + 1)
+        while len(self._asked) <= self._lag and optimizer.asked < optimizer.generations:
+            rng = self._rng()
+            self._note(optimizer.ask(rng), rng)
+
+    def _note(self, points: Floats, rng: np.random.Generator) -> None:
+        optimizer, at = self.optimizer, self.optimizer.asked - 1
+        rounds, of = optimizer.rounds_in(at), optimizer.generations
+        probed = (at + 1) * self._probes // of > at * self._probes // of
+        champions = list(self.pool.champions)
+        asked = _Asked(self, points, rng, rounds, self._seeds_used, champions, probed)
+        if probed and self._lag:  # a probe of the answer to come would leave the workers idle
+            asked.probe = self._probe.matches(self._origin, self.box.weights(optimizer.answer))
+        self._asked.append(asked)
+        self._seeds_used += rounds * int(optimizer.groups[-1] + 1)
+
+    def _matches_of(self, asked: "_Asked") -> list[Matches]:
+        return [asked.matches] if asked.probe is None else [asked.matches, asked.probe]
+
+    def _tell(self, fitness: Floats) -> bool:
+        asked = self._asked.popleft()
+        self.games += asked.rounds * len(fitness) + asked.probed * len(self._probe)
         self.generation += 1
         self._has_failures |= bool(np.isnan(fitness).any())
-        informative = optimizer.tell(fitness)
+        informative = self.optimizer.tell(fitness)
         if self._pool_moves:
-            self._pool.observe(self._box.weights(optimizer.centre))
+            self.pool.observe(self.box.weights(self.optimizer.centre))
         return informative
 
+    def _working_answer(self, answer: Floats, asked: "_Asked", fitness: Floats) -> Steps[Floats]:
+        """An average can fall between two values that work. Then take the nearest that did."""
+        if not (yield from failures.always(self.task, self.rivals, self.settings.seed, answer)):
+            return answer
+        distances = ((asked.points - self.optimizer.answer) ** 2).sum(axis=1)
+        distances[np.isnan(fitness)] = np.nan
+        return self._origin if np.isnan(fitness).all() else asked.weights[np.nanargmin(distances)]
+
     def _strength(
-        self,
-        evaluator: Evaluator,
-        answer: Floats,
-        probed: bool,
-        played: Matches,
-        outcomes: Outcomes,
-    ) -> tuple[Estimate, int]:
+        self, answer: Floats, asked: "_Asked", outcomes: Outcomes
+    ) -> Steps[tuple[Estimate, int]]:
         """Fitness against fixed rivals, and the number of games behind it."""
-        if probed:  # every probe uses the same seeds, so that luck does not bend the curve
-            seed = self._settings.seed
-            probe = fixtures(self._task, self.rivals, self._probe_games, Purpose.PROBE, seed)
-            fitness = probe.play(evaluator, self._origin, answer).fitness
-            return estimate(fitness, probe.groups), len(probe)
-        if self._pool_moves or self._settings.duels:
-            return Estimate(None), 0
-        groups = np.unique(played.seeds, return_inverse=True)[1]
-        return estimate(outcomes.fitness, groups), len(played)
-
-    def _always_fails(self, evaluator: Evaluator, weights: Floats) -> Failure | None:
-        """Why `weights` fail on each of several seeds, if they do."""
-        for trial in range(TRIALS):
-            match = fixtures(self._task, self.rivals, 1, Purpose.PROBE, self._settings.seed, trial)
-            outcomes = match.play(evaluator, self._origin, weights)
-            if not outcomes.failed:
-                return None
-        return outcomes.failure(0)
-
-    def _check_start(self, evaluator: Evaluator) -> None:
-        if failure := self._always_fails(evaluator, self._origin):
-            mend = f"see why with: {failure.command}" if failure.command else "mend the task"
-            error = StartFails(
-                f"every candidate and the start values fail: {failure.message}; {mend}"
+        if asked.probed:  # every probe uses the same seeds, so that luck does not bend the curve
+            probe = yield from play(
+                self.task, asked.probe or self._probe.matches(self._origin, answer)
             )
-            error.add_note(failure.output)
-            raise error
+            return estimate(probe.fitness, self._probe.groups), len(self._probe)
+        if self._pool_moves or self.settings.duels:
+            return Estimate(None), 0
+        groups = np.unique(asked.matches.seeds, return_inverse=True)[1]
+        return estimate(outcomes.fitness, groups), len(asked.matches)
 
 
-def _means(outcomes: Outcomes, groups: Ints, rounds: int) -> tuple[Floats, Floats]:
-    """Each candidate's fitness and score. A seed that fails for a whole group is nobody's fault."""
-    fitness, scores = outcomes.fitness.reshape(-1, rounds), outcomes.scores.reshape(-1, rounds)
-    finished = np.isfinite(fitness).reshape(groups[-1] + 1, -1, rounds).sum(axis=1)
-    fair = finished[groups] > 0
-    with np.errstate(invalid="ignore"):
-        return (
-            np.where(fair, fitness, 0.0).sum(axis=1) / fair.sum(axis=1),
-            np.where(fair, scores, 0.0).sum(axis=1) / fair.sum(axis=1),
-        )
+@dataclass
+class _Asked:
+    """A generation that is not yet told. A replay never needs its weights or matches."""
+
+    search: Search
+    points: Floats
+    rng: np.random.Generator
+    rounds: int
+    first_seed: int
+    champions: list[Floats]
+    probed: bool
+    probe: Matches | None = None
+
+    @cached_property
+    def weights(self) -> Floats:
+        box, groups = self.search.box, self.search.optimizer.groups
+        return box.decode(self.points, self.rng.random((groups[-1] + 1, box.dim))[groups])
+
+    @cached_property
+    def matches(self) -> Matches:
+        """Each candidate's rounds. A group shares its seeds, seats and rivals, which all rotate."""
+        search, weights = self.search, self.weights
+        slots = (search.optimizer.groups[:, None] * self.rounds + np.arange(self.rounds)).ravel()
+        fresh = seeds.seeds(Purpose.TUNING, search.settings.seed, self.first_seed, slots[-1] + 1)
+        turns, seats = np.divmod(self.first_seed + slots, search.task.seats)
+        candidates: Ints = np.arange(len(weights)).repeat(self.rounds)
+        if search.settings.duels:
+            return Matches(weights, fresh[slots], seats, candidates, candidates ^ 1)
+        rivals = search.pool.rivals(turns, len(self.champions))
+        rivals[rivals >= 0] += len(weights)
+        rows = np.concatenate([weights, self.champions])
+        return Matches(rows, fresh[slots], seats, candidates, rivals)
+
+
+def _digest(points: Floats) -> str:
+    return hashlib.sha256(np.ascontiguousarray(points, "<f8").data).hexdigest()[:16]
 
 
 def _mean(values: Floats | None) -> float | None:
     return None if values is None or np.isnan(values).all() else float(np.nanmean(values))
-
-
-def _failures(number: int, rounds: int, matches: Matches, outcomes: Outcomes) -> list[FailedMatch]:
-    kept = []
-    for index in outcomes.failed[:KEPT_FAILURES]:
-        why, seed = outcomes.failure(index), int(matches.seeds[index])
-        output = why.output[-KEPT_OUTPUT:]
-        kept.append(FailedMatch(number, index // rounds, seed, why.message, why.command, output))
-    return kept

@@ -10,7 +10,7 @@ CHAMPIONS = 4
 CROWNINGS = 20  # in a leg
 
 
-class Pool:
+class RivalPool:
     def __init__(self, opponents: int, self_play: float, start: Floats, generations: int) -> None:
         self._opponents, self._self_play = opponents, self_play
         self._reign = max(1, generations // CROWNINGS)
@@ -23,10 +23,10 @@ class Pool:
         if self._seen % self._reign == 0:
             self.champions.append(centre)
 
-    def rivals(self, turns: Ints) -> Ints:
-        """Each turn's rival: a place in `champions`, or ~i for opponent i. All recur evenly."""
+    def rivals(self, turns: Ints, champions: int) -> Ints:
+        """Each turn's rival: one of so many champions, or ~i for opponent i. All recur evenly."""
         if not self._opponents:
-            return turns % len(self.champions)
+            return turns % champions
         own = np.floor(turns * self._self_play).astype(np.int64)
         is_own = np.floor((turns + 1) * self._self_play) > own
-        return np.where(is_own, own % len(self.champions), ~((turns - own) % self._opponents))
+        return np.where(is_own, own % champions, ~((turns - own) % self._opponents))

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats, Ints
 from bottune.core.task import Matches, Task
-from bottune.optimize.measure.statistics import estimate, rate_interval
-from bottune.optimize.search import seeds as _seeds
-from bottune.optimize.workers.evaluator import Evaluator, Outcomes
+from bottune.optimize.search.seeds import Purpose, seeds
 
 START = 0  # as a rival: row 0 of the weights, which holds the start values
 
@@ -22,7 +20,7 @@ def fixed_rivals(task: Task, with_start: bool) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Fixtures:
+class Schedule:
     seeds: Ints
     seats: Ints
     rivals: Ints
@@ -31,43 +29,25 @@ class Fixtures:
     def __len__(self) -> int:
         return len(self.seeds)
 
-    def one_seat_each(self, seats: int, first: int) -> "Fixtures":
+    def __getitem__(self, part: slice | Ints | NDArray[np.bool_]) -> "Schedule":
+        return Schedule(*(column[part] for column in vars(self).values()))
+
+    def one_seat_each(self, seats: int, first: int) -> "Schedule":
         """One match on each seed. Seats take turns, a lap of the rivals at a time."""
         laps = (first + self.groups) // len(np.unique(self.rivals))
-        kept = self.seats == laps % seats
-        return Fixtures(*(column[kept] for column in vars(self).values()))
+        return self[self.seats == laps % seats]
 
-    def play(self, evaluator: Evaluator, start: Floats, weights: Floats) -> Outcomes:
-        """How `weights` do in these matches."""
-        candidates = np.ones(len(self), np.int64)
-        rows = np.stack([start, weights])
-        return evaluator.play(Matches(rows, self.seeds, self.seats, candidates, self.rivals))
+    def matches(self, start: Floats, weights: Floats, candidates: Ints | None = None) -> Matches:
+        """These matches, played by `weights`, or by `start` where `candidates` is 0."""
+        candidates = np.ones(len(self), np.int64) if candidates is None else candidates
+        return Matches(np.stack([start, weights]), self.seeds, self.seats, candidates, self.rivals)
 
 
-def fixtures(
-    task: Task,
-    rivals: Sequence[int],
-    games: int,
-    purpose: _seeds.Purpose,
-    seed: int,
-    first: int = 0,
-) -> Fixtures:
+def draw_schedule(
+    task: Task, rivals: Sequence[int], games: int, purpose: Purpose, seed: int, first: int = 0
+) -> Schedule:
     """`games` matches, on entries `first` onwards of a stream of seeds."""
     groups, seats = np.divmod(np.arange(games), task.seats)
-    seeds = _seeds.seeds(purpose, seed, first, -(-games // task.seats))
+    drawn = seeds(purpose, seed, first, -(-games // task.seats))
     faced = np.array(rivals, np.int64)[(first + groups) % len(rivals)]
-    return Fixtures(seeds[groups], seats, faced, groups)
-
-
-def record(outcomes: Outcomes, groups: Ints, chosen: Ints | slice = slice(None)) -> dict[str, Any]:
-    """The score and win rate over the chosen matches, with intervals, as JSON."""
-    score = estimate(outcomes.scores[chosen], groups[chosen])
-    rate = None if outcomes.wins is None else estimate(outcomes.wins[chosen], groups[chosen])
-    return {
-        "score": score.mean,
-        "score_ci": score.interval,
-        "win_rate": rate and rate.mean,
-        "win_rate_ci": rate and rate_interval(rate),
-        "failures": int(np.isnan(outcomes.fitness[chosen]).sum()),
-        "forfeits": int((outcomes.spoilt & ~np.isnan(outcomes.fitness))[chosen].sum()),
-    }
+    return Schedule(drawn[groups], seats, faced, groups)

@@ -8,21 +8,20 @@ import uuid
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, wait
 from contextlib import contextmanager, suppress
-from itertools import pairwise, takewhile
+from functools import partial
+from itertools import takewhile
 from typing import Any
-
-import numpy as np
 
 from bottune.core.errors import InputError, RunError
 from bottune.core.notices import log
 from bottune.core.task import Matches, Results, Task
 from bottune.optimize.workers import remote
+from bottune.optimize.workers.batches import Bundler
+from bottune.optimize.workers.processes import pack
 
 ANSWER_SECONDS = 10.0  # for the scheduler to answer
 WORKERLESS_SECONDS = 120.0
 GLANCE_SECONDS = 2.0
-BUNDLE_SECONDS = 0.25  # of games in one Dask task, which itself costs a few milliseconds
-MOST_BUNDLES = 64  # for each thread, at once
 
 
 def _connect(address: str) -> Any:
@@ -66,8 +65,8 @@ class Cluster:
     def __init__(self, address: str, task: Task) -> None:
         self._address, self._token = address.strip(), uuid.uuid4().hex[:12]
         self._client = _connect(self._address)
-        self._seconds_a_game: float | None = None
-        self._futures: list[Any] = []
+        self._bundler = Bundler()
+        self._waiting: list[list[Any]] = []  # the futures of each call to `play`
         self._sent = 0
         self._is_lost = False
         try:
@@ -85,20 +84,23 @@ class Cluster:
         with self._translating():
             if time.monotonic() - self._counted > GLANCE_SECONDS:
                 self._count_threads()
-            bundles = self._bundles(batches)
-            calls = [self._sealed([trimmed(batch) for batch in bundle]) for bundle in bundles]
-            self._futures = self._client.map(pickle.loads, calls, key=self._keys(len(calls)))
-            seconds = 0.0
-            for packed in self._in_order():
-                results, spent = pickle.loads(packed)
-                seconds += spent
+            calls = list(map(self._sealed, self._bundler.bundles(batches, self.count)))
+            futures = self._client.map(pickle.loads, calls, key=self._keys(len(calls)))
+        self._waiting = [*filter(None, self._waiting), futures]
+        return self._results(futures)
+
+    def _results(self, futures: list[Any]) -> Iterator[Results]:
+        with self._translating():
+            for packed in self._in_order(futures):
+                results, seconds = pickle.loads(packed)
+                self._bundler.timed(len(results.scores), seconds)
                 yield results
-        self._seconds_a_game = seconds / max(1, sum(map(len, batches)))
 
     def close(self) -> None:
         if not self._is_lost:
             with suppress(Exception):  # it may be lost unnoticed
-                self._futures.clear()  # Dask cancels what nobody holds
+                for futures in self._waiting:
+                    futures.clear()  # Dask cancels what nobody holds
                 goodbye = remote.sealed(remote.dismiss, self._token)
                 self._client.run(pickle.loads, goodbye, on_error="ignore", callback_timeout=3)
         with suppress(Exception):
@@ -108,13 +110,14 @@ class Cluster:
         """Each worker checks and prepares the task. One that joins later does so on its first."""
         self._count_threads()
         facts = (remote.code_of(task), remote.versions_of(task))
-        self._order = pickle.dumps(remote.Order(pickle.dumps(task), *facts))
-        for worker, key in zip(self._threads, self._keys(len(self._threads)), strict=True):
-            there = {"workers": [worker], "allow_other_workers": True}
-            self._futures.append(
-                self._client.submit(pickle.loads, self._sealed([]), key=key, **there)
-            )
-        list(self._in_order())
+        self._order = pickle.dumps(remote.Order(pack(task), *facts))
+        admit = partial(self._client.submit, pickle.loads, self._sealed([]))
+        futures = [
+            admit(key=key, workers=[worker], allow_other_workers=True)
+            for worker, key in zip(self._threads, self._keys(len(self._threads)), strict=True)
+        ]
+        self._waiting.append(futures)
+        list(self._in_order(futures))
 
     def _sealed(self, batches: list[Matches]) -> bytes:
         return remote.sealed(remote.play, self._token, self._order, batches)
@@ -123,35 +126,23 @@ class Cluster:
         self._sent += count
         return [f"bottune-{self._token}{n:020}" for n in range(self._sent - count, self._sent)]
 
-    def _bundles(self, batches: Sequence[Matches]) -> list[Sequence[Matches]]:
-        """Runs of batches with equally many games: one a thread, or more if they are long."""
-        ends = np.cumsum([len(batch) for batch in batches])
-        each = MOST_BUNDLES
-        if self._seconds_a_game is not None:
-            seconds = ends[-1] * self._seconds_a_game / self.count
-            each = min(each, max(1, round(seconds / BUNDLE_SECONDS)))
-        shares = np.linspace(0, ends[-1], each * self.count + 1)
-        middles = ends - np.diff(ends, prepend=0) / 2
-        cuts = np.unique(np.searchsorted(middles, shares)).tolist()
-        return [batches[first:end] for first, end in pairwise(cuts)]
-
-    def _in_order(self) -> Iterator[bytes]:
-        while self._futures:
+    def _in_order(self, futures: list[Any]) -> Iterator[bytes]:
+        while futures:
             loop = self._client.loop.asyncio_loop
-            trip = asyncio.run_coroutine_threadsafe(self._next_results(), loop)
+            trip = asyncio.run_coroutine_threadsafe(self._next_results(futures), loop)
             try:
                 while not wait([trip], GLANCE_SECONDS).done:
                     self._count_threads()
                 packed = trip.result()
             finally:
                 trip.cancel()
-            del self._futures[: len(packed)]
+            del futures[: len(packed)]
             yield from packed
 
-    async def _next_results(self) -> list[bytes]:
+    async def _next_results(self, futures: list[Any]) -> list[bytes]:
         """The first result, and those behind it that are ready, in one trip."""
-        done = list(takewhile(lambda future: future.done(), self._futures))
-        return list(await self._client.gather(done or self._futures[:1], asynchronous=True))
+        done = list(takewhile(lambda future: future.done(), futures))
+        return list(await self._client.gather(done or futures[:1], asynchronous=True))
 
     def _count_threads(self) -> None:
         """Also proves that the scheduler lives, and waits a while if it has no workers."""
@@ -197,12 +188,3 @@ class Cluster:
             f"lost the Dask scheduler at {self._address}; start it again, or leave out --cluster,"
             " and carry on with `bottune resume`"
         )
-
-
-def trimmed(matches: Matches) -> Matches:
-    """The same matches, without the rows of weights that they do not use."""
-    is_row = matches.rivals >= 0
-    used = np.union1d(matches.candidates, matches.rivals[is_row])
-    rivals = np.where(is_row, np.searchsorted(used, matches.rivals), matches.rivals)
-    candidates = np.searchsorted(used, matches.candidates)
-    return Matches(matches.weights[used], matches.seeds, matches.seats, candidates, rivals)

@@ -14,8 +14,8 @@ from bottune.core.errors import InputError, RunError
 from bottune.core.game import Game
 from bottune.core.jit.sources import dependencies, source_of
 from bottune.core.task import Matches, Results, Task, join
-from bottune.optimize.settings import library_version
-from bottune.optimize.workers.threads import play_batch
+from bottune.optimize.settings import library_version, task_versions
+from bottune.optimize.workers.batches import play_batch
 
 KEPT_TASKS = 8
 
@@ -48,7 +48,7 @@ def _hash(module: str) -> str:
 
 
 def versions_of(task: Task) -> dict[str, str]:
-    return {"numpy": library_version("numpy"), **{k: str(v) for k, v in task.versions().items()}}
+    return {"numpy": library_version("numpy"), **task_versions(task)}
 
 
 @dataclass

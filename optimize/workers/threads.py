@@ -1,41 +1,20 @@
-"""Where batches of matches are played. Threads suffice, since kernels release the GIL."""
+"""Workers in this process. Threads suffice for kernels and programs, which release the GIL."""
 
-import os
-import traceback
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Protocol
 
 import numpy as np
 
-from bottune.core.errors import InputError, RunError
-from bottune.core.task import Failure, Matches, Results, Task, join
+from bottune.core.notices import log
+from bottune.core.task import Matches, Results, Task
+from bottune.optimize.workers.batches import play_batch
 
-MOST_WORKERS = 1024
-
-
-class Workers(Protocol):
-    @property
-    def count(self) -> int:
-        """How many batches can be played at once."""
-
-    def play(self, task: Task, batches: Sequence[Matches]) -> Iterator[Results]:
-        """`play_batch` for each batch, yielded in order."""
-
-    def close(self) -> None: ...
-
-
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+MOST_REPEATS = 32  # batches
 
 
 class Threads:
     def __init__(self, count: int) -> None:
-        if not isinstance(count, int | np.integer) or not 1 <= count <= MOST_WORKERS:
-            raise InputError(f"workers {count!r} is out of bounds; use 1 to {MOST_WORKERS}")
         self.count = count
         self._pool = ThreadPoolExecutor(count, "bottune") if count > 1 else None
 
@@ -47,25 +26,57 @@ class Threads:
             self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _raised(error: Exception) -> Results:
-    message = " ".join(f"{type(error).__name__}: {error}".split())
-    failure = Failure(message, output="".join(traceback.format_exception(error)))
-    return Results(np.full(1, np.nan), failures={0: failure})
+class WaryThreads(Threads):
+    """For a function that may not be thread-safe, as one that seeds a global generator is not.
+
+    Now and then some batches are played twice. If they differ, but not when played alone, threads
+    disturb each other, and one thread plays everything that is not yet handed over.
+    """
+
+    def __init__(self, count: int) -> None:
+        super().__init__(count)
+        self._calls, self._wary = 0, count > 1
+
+    def play(self, task: Task, batches: Sequence[Matches]) -> Iterator[Results]:
+        self._calls += 1
+        repeats = 0
+        if self._wary and self._calls.bit_count() == 1:
+            repeats = min(len(batches) // (1 if self._calls == 1 else 4) or 1, MOST_REPEATS)
+        # In reverse, so that each meets other neighbours than before.
+        started = super().play(task, [*batches, *reversed(batches[:repeats])])
+        return self._vouch(task, batches, started, repeats, self._calls == 1)
+
+    def _vouch(
+        self,
+        task: Task,
+        batches: Sequence[Matches],
+        started: Iterator[Results],
+        repeats: int,
+        is_first: bool,
+    ) -> Iterator[Results]:
+        if repeats and self._pool:
+            results = list(started)
+            pairs = zip(batches[:repeats], results, reversed(results), strict=False)
+            if odd := [batch for batch, once, again in pairs if not _same(once, again)]:
+                self._look_into(task, odd, is_first)
+            started = iter(results[: len(batches)])
+        yield from started if self._pool else map(partial(play_batch, task), batches)
+
+    def _look_into(self, task: Task, odd: list[Matches], is_first: bool) -> None:
+        assert self._pool is not None
+        self._wary = False
+        self._pool.shutdown()  # the games under way must end first
+        if not all(_same(play_batch(task, each), play_batch(task, each)) for each in odd[:12]):
+            self._pool = ThreadPoolExecutor(self.count, "bottune")  # its luck is not the seed's
+            return
+        self._pool = None
+        log.warning(
+            "The same seeds play differently on several threads, so the function is not"
+            ' thread-safe. One thread goes on; pass backend="processes" to use %d workers.%s',
+            self.count,
+            "" if is_first else " Earlier games may be wrong, so it is best to begin again.",
+        )
 
 
-def play_batch(task: Task, matches: Matches) -> Results:
-    """Play a batch. An exception fails only the matches that raise it."""
-    try:
-        results = task.play(matches)
-    except (InputError, RunError):
-        raise
-    except Exception as error:
-        if len(matches) == 1:
-            return _raised(error)
-        return join([play_batch(task, matches[i : i + 1]) for i in range(len(matches))])
-    if not isinstance(results, Results) or any(
-        column is not None and np.shape(column) != (len(matches),)
-        for column in (results.scores, results.wins, results.margins, results.forfeits)
-    ):
-        raise InputError(f"{task.name}: play must return Results with one entry for each match")
-    return results
+def _same(one: Results, other: Results) -> bool:
+    return np.array_equal(one.scores, other.scores, equal_nan=True)

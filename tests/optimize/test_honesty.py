@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bottune.optimize import Real, Results, RunError, Space, Task, tune
-from bottune.optimize.measure.comparison import compare
+from bottune.optimize.measure.comparison import play_comparison as compare
 from bottune.optimize.measure.sprt import elo_estimate, log_likelihood_ratio
 from bottune.optimize.measure.statistics import estimate, student
 from bottune.optimize.search.seeds import Purpose, seeds
@@ -17,8 +17,12 @@ from tests.optimize.toys import MIXED, Race, luck, mixed
 def test_a_coin_flip_is_rarely_called_better_and_intervals_cover_one_half():
     rng = np.random.default_rng(0)
     space = Space(x=Real(0.5, 0, 1))
+
+    def coin(params, seeds):
+        return rng.random(len(seeds)) < 0.5
+
     results = [
-        tune(lambda params, seeds: rng.random(len(seeds)) < 0.5, space, games=12, seed=seed)
+        tune(coin, space, games=12, optimizer="spsa", verdict_games=200, seed=seed)
         for seed in range(400)
     ]
     assert np.mean([result.verdict == "better" for result in results]) <= 0.05
@@ -37,14 +41,12 @@ def test_each_leg_has_a_verdict_on_seeds_never_seen_before(tmp_path):
     seen = []
 
     def play(params, seeds):
-        seen.append(set(seeds.tolist()))
+        seen.extend(seeds[seeds < 2**30].tolist())
         return mixed(params, seeds)
 
-    for games in (200, 400):
-        tune(play, MIXED, games=games, run=tmp_path, verdict_games=300)
-        assert seen[-1] == seen[-2]
-        assert len(seen[-1]) == 150
-        assert not seen[-1] & set().union(*seen[:-2])
+    for leg, games in enumerate((200, 400), 1):
+        tune(play, MIXED, games=games, optimizer="spsa", run=tmp_path, verdict_games=300)
+        assert np.unique(seen, return_counts=True)[1].tolist() == [2] * 150 * leg
 
 
 def test_a_skipped_verdict_is_null_and_games_caps_all_play():
@@ -64,7 +66,7 @@ def test_streams_of_seeds_neither_repeat_nor_overlap():
 def test_repeating_a_seed_from_another_seat_does_not_narrow_an_interval():
     values = np.random.default_rng(1).standard_normal(50)
     once, twice = estimate(values, np.arange(50)), estimate(values.repeat(2), np.arange(100) // 2)
-    assert twice.interval == pytest.approx(once.interval)
+    assert twice.interval() == pytest.approx(once.interval())
     assert once.error == pytest.approx(values.std(ddof=1) / 50**0.5)
 
 

@@ -205,8 +205,8 @@ def test_an_optimizer_that_drifted_is_noticed(tmp_path, monkeypatch):
 def test_a_newer_or_damaged_run_is_refused_clearly(tmp_path):
     tune(mixed, MIXED, games=20, run=tmp_path)
     with closing(sqlite3.connect(tmp_path / "run.sqlite")) as connection:
-        connection.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="format 2, newer than 1; upgrade"):
+        connection.execute("PRAGMA user_version = 3")
+    with pytest.raises(InputError, match="format 3, newer than 2; upgrade"):
         load_run(tmp_path)
     for damage in (b"not a database" * 100, b""):
         (tmp_path / "run.sqlite").write_bytes(damage)

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from bottune.core.arrays import Floats
-from bottune.experiments.present import strength
+from bottune.core.wording import plain
 from bottune.experiments.present.summary import summarise
-from bottune.experiments.present.wording import plain
+from bottune.optimize.measure import strength
 from bottune.optimize.measure.statistics import student
 from bottune.optimize.optimizers import optimizer_class
 from bottune.optimize.runs.records import Generation
-from bottune.optimize.runs.run import State
+from bottune.optimize.runs.run import Run
 
 # Told apart with the common kinds of colour blindness too; the first six are Okabe and Ito's.
 COLOURS = (
@@ -27,7 +27,7 @@ FEWEST_PATH_POINTS = 40
 
 
 class History:
-    def __init__(self, state: State, label: str, colour: str, path_points: int) -> None:
+    def __init__(self, state: Run, label: str, colour: str, path_points: int) -> None:
         self.state, self.label, self.colour = state, plain(label), colour
         generations = list(state.rows(Generation))
         self.summary = summarise(state, generations)
@@ -39,14 +39,14 @@ class History:
 
     @property
     def unit(self) -> str:
-        return self.state.facts["gain_unit"]
+        return self.state.facts.gain_unit
 
     @property
     def rivals(self) -> list[str]:
         """Whom strength is measured against."""
         settings = self.state.settings
         start = ["the start values"] if settings.self_play or settings.duels else []
-        return [*start, *self.state.facts["opponents"]]
+        return [*start, *self.state.facts.opponents]
 
     @property
     def yardstick(self) -> list[object]:
@@ -60,7 +60,7 @@ class History:
         """Games, strength, and the reach of its 95% interval, which is NaN where none is known."""
         if self.is_probed:  # probes share their seeds, so pooling them would not average luck out
             points = strength.curve(self.points, MOST_PROBES)
-            degrees = [point.measured // self.state.facts["seats"] - 1 for point in points]
+            degrees = [point.measured // self.state.facts.seats - 1 for point in points]
         else:
             state = self.state
             mirrored = optimizer_class(state.settings.optimizer).mirrored
@@ -88,7 +88,7 @@ class History:
         }
 
 
-def read_histories(states: Sequence[State]) -> list[History]:
+def read_histories(states: Sequence[Run]) -> list[History]:
     names = [state.folder.resolve().name for state in states if state.folder]
     labels = names if len(set(names)) == len(names) else [str(state.folder) for state in states]
     points = max(FEWEST_PATH_POINTS, PATH_POINTS // max(2, len(states)))

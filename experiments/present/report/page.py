@@ -12,14 +12,14 @@ from matplotlib.figure import Figure
 from bottune.core.errors import InputError
 from bottune.core.files import write_file
 from bottune.core.parameters import Choice
+from bottune.core.wording import assigned, counted, number, quoted
 from bottune.experiments.present import summary
 from bottune.experiments.present.markup import Content, page, tag
 from bottune.experiments.present.report import results
 from bottune.experiments.present.report.figures import house_style, image
 from bottune.experiments.present.report.history import COLOURS, History, read_histories
 from bottune.experiments.present.report.paths import PathFigure
-from bottune.experiments.present.wording import assigned, counted, number, quoted
-from bottune.optimize.runs.run import State
+from bottune.optimize.runs.run import Run
 
 MOST_RUNS = len(COLOURS)
 PICTURE_DPI = 130
@@ -43,7 +43,7 @@ PATHS = (
 )
 
 
-def write_report(states: Sequence[State], output: Path) -> None:
+def write_report(states: Sequence[Run], output: Path) -> None:
     """Write the page or, to a .png file, its strength plot alone."""
     if len(states) > MOST_RUNS:
         raise InputError(f"a report overlays at most {MOST_RUNS} runs; name fewer")
@@ -203,12 +203,12 @@ def _settings(runs: list[History]) -> Iterator[Content]:
         repeat = (
             tag("code", state.command) if state.command else "the same call to tune(), in Python"
         )
-        begun = datetime.fromisoformat(state.facts["created"])
+        begun = datetime.fromisoformat(state.facts.created)
         pairs: list[tuple[str, Content]] = [
             ("Repeat with", repeat),
             (
                 "Begun",
-                f"{begun:%Y-%m-%d %H:%M} UTC, by bottune {state.facts['bottune']}",
+                f"{begun:%Y-%m-%d %H:%M} UTC, by bottune {state.facts.bottune}",
             ),
             ("Seed", str(settings.seed)),
         ]
@@ -227,9 +227,9 @@ def _settings(runs: list[History]) -> Iterator[Content]:
         yield _facts(pairs)
 
 
-def _tuning_rivals(state: State) -> str:
+def _tuning_rivals(state: Run) -> str:
     if state.settings.duels:
         return "each other, in mirrored pairs"
     share = state.settings.self_play
     own = [f"its own earlier values ({share:.0%} of games)"] if share else []
-    return ", ".join([*state.facts["opponents"], *own])
+    return ", ".join([*state.facts.opponents, *own])

@@ -9,9 +9,9 @@ from matplotlib.ticker import MaxNLocator
 
 from bottune.core.arrays import Floats
 from bottune.core.parameters import Choice, Integer, Real
+from bottune.core.wording import plain
 from bottune.experiments.present.report.figures import short_numbers, shortened
 from bottune.experiments.present.report.history import History
-from bottune.experiments.present.wording import plain
 
 MOST_NAMED_CHOICES = 8
 MARGIN = 0.04

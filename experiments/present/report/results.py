@@ -8,10 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from bottune.core.errors import InputError
+from bottune.core.wording import plain
 from bottune.experiments.present.report.figures import short_numbers, shortened, wide_figure
 from bottune.experiments.present.report.history import History
-from bottune.experiments.present.wording import plain
-from bottune.optimize.measure.statistics import Estimate
 
 
 def strength_figure(runs: Sequence[History]) -> Figure:
@@ -54,18 +53,18 @@ def _draw_curve(axes: Axes, run: History) -> Any:
 def has_verdict_marks(run: History) -> bool:
     """Whether the verdict met the same rivals as the curve, in the same shares."""
     state = run.state
-    same = run.is_probed or not (state.settings.self_play and state.facts["opponents"])
-    sides = (state.verdict or {}).get("strength", {}).values()
-    return same and bool(sides) and all(side["mean"] is not None for side in sides)
+    same = run.is_probed or not (state.settings.self_play and state.facts.opponents)
+    sides = state.verdict_details.strength.values() if state.verdict_details else []
+    return same and bool(sides) and all(side.mean is not None for side in sides)
 
 
 def _draw_verdict(axes: Axes, run: History) -> list[tuple[Any, str]]:
-    if not run.state.verdict or not has_verdict_marks(run):
+    if not run.state.verdict_details or not has_verdict_marks(run):
         return []
-    start, tuned = (Estimate(**run.state.verdict["strength"][key]) for key in ("start", "tuned"))
+    start, tuned = (run.state.verdict_details.strength[key] for key in ("start", "tuned"))
     assert start.mean is not None and tuned.mean is not None
     line = axes.axhline(run.sign * start.mean, color=run.colour, linestyle="--", linewidth=1)
-    reach = tuned.interval[1] - tuned.mean if tuned.interval else None
+    reach = interval[1] - tuned.mean if (interval := tuned.interval()) else None
     mark = axes.errorbar(
         run.state.games, run.sign * tuned.mean, reach, fmt="D", color=run.colour, mec="black"
     )

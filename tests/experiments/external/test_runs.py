@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bottune.experiments.present.progress import LiveProgress
+from bottune.optimize.progress import LiveProgress
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 NOISY = "echo $(($2 * 2 + $1 % 5))"

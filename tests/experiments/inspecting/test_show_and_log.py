@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bottune.experiments.present.strength import Point, curve, trend
-from bottune.experiments.present.wording import with_interval
+from bottune.core.wording import with_interval
 from bottune.optimize import Choice, Real, Space, load_run
+from bottune.optimize.measure.strength import Point, curve, trend
 
 
 def test_show_answers_on_one_screen(bottune, toy):

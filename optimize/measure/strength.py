@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from bottune.optimize.measure.statistics import Z
 from bottune.optimize.runs.records import Generation
-from bottune.optimize.runs.run import State
+from bottune.optimize.runs.run import Run
 
 FEWEST_FOR_A_TREND = 4
 FEWEST_FOR_A_SCATTER = 10  # points that have no error of their own
+MANY_TIES = 10
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,10 @@ class Point:
     measured: int  # games behind it
 
 
-def sign(state: State) -> int:
+def sign(run: Run) -> int:
     """Fitness is the negated score where lower is better. Times this, it is the score again."""
-    facts = state.facts
-    return -1 if facts["lower_is_better"] and facts["unit"] == facts["gain_unit"] else 1
+    facts = run.facts
+    return -1 if facts.lower_is_better and facts.unit == facts.gain_unit else 1
 
 
 def pooled(points: Sequence[Point]) -> Point:
@@ -73,3 +74,20 @@ def trend(points: Sequence[Point]) -> tuple[float, list[float]] | None:
     before, last = map(pooled, quarters)
     change, reach = last.strength - before.strength, Z * math.hypot(last.error, before.error)
     return change, [change - reach, change + reach]
+
+
+def stall_advice(generations: Sequence[Generation]) -> str | None:
+    """What to do, if the latest generations taught the optimizer nothing."""
+    recent = generations[-MANY_TIES:]
+    if len(recent) < MANY_TIES or not all(each.tied for each in recent):
+        return None
+    if all(each.failures or each.forfeits for each in recent):
+        return (
+            f"In {MANY_TIES} generations in a row, the candidates failed or crashed, and nothing"
+            " was learnt. `bottune show` gives a failure and the command that repeats it. Mend the"
+            " bot, or narrow the bounds to values that it accepts."
+        )
+    return (
+        f"In {MANY_TIES} generations in a row, all candidates tied. Check that the parameters reach"
+        " the bot, widen their bounds, score by margin, or choose a closer opponent."
+    )

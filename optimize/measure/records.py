@@ -1,0 +1,41 @@
+"""What fresh games showed. The fields are the keys of the JSON."""
+
+from dataclasses import dataclass, field
+
+from bottune.optimize.measure.statistics import Estimate
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Score:
+    """One side's mean score and win rate, with 95% intervals. Failed games are left out."""
+
+    score: float | None
+    score_ci: Interval | None
+    win_rate: float | None
+    win_rate_ci: Interval | None
+    failures: int
+    forfeits: int = 0  # games that our side lost by crashing
+    rival_forfeits: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gain:
+    """The tuned values against the start values, in the same matches."""
+
+    name: str = ""  # of the rival, where this is one part of a verdict
+    games: int
+    gain: float | None
+    gain_ci: Interval | None
+    start: Score
+    tuned: Score
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Gain):
+    verdict: str
+    confidence: float  # of `gain_ci`; it rises with each verdict that a run has had
+    games_to_settle: int | None = None  # after `unproven`, if the gain is as large as it seems
+    opponents: list[Gain] = field(default_factory=list)
+    strength: dict[str, Estimate] = field(default_factory=dict)  # "start" and "tuned"
