@@ -37,7 +37,7 @@ class FunctionTask(Task):
                 yield own[cut : cut + size]
 
     def params(self, matches: Matches) -> Params:
-        return self.space.unpack(matches.weights[matches.candidates[0]])
+        return params_of(self.space, matches)
 
     def play(self, matches: Matches) -> Results:
         return Results(as_scores(self._call(matches, matches.seeds), len(matches), "the function"))
@@ -70,6 +70,11 @@ class FixedValues(FunctionTask):
         scores = super().play(matches).scores
         are_wins = np.isin(scores[np.isfinite(scores)], (0, 0.5, 1)).all()
         return Results(scores, scores if are_wins else None)
+
+
+def params_of(space: Space, matches: Matches) -> Params:
+    """What the one candidate of these matches is passed."""
+    return space.active(space.unpack(matches.weights[matches.candidates[0]]))
 
 
 def as_scores(returned: object, seeds: int, source: str) -> Floats:

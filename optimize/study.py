@@ -13,7 +13,7 @@ from bottune.core.parameters import Parameter
 from bottune.core.space import Params, Space
 from bottune.core.task import Matches, Results, Task, by_candidate, join
 from bottune.optimize import opening
-from bottune.optimize.function import FunctionTask, as_scores
+from bottune.optimize.function import FunctionTask, as_scores, params_of
 from bottune.optimize.loop import Loop
 from bottune.optimize.runs.run import Result, load_run, read_run
 from bottune.optimize.runs.store import FILE
@@ -93,10 +93,7 @@ class Study:
         ]
         if not self._asked and self.result.status != "finished":
             raise InputError("this study stopped at an error; open it again to go on")
-        return [
-            Trial(task.space.unpack(each.weights[each.candidates[0]]), each.seeds.copy(), each)
-            for each in self._asked
-        ]
+        return [Trial(params_of(task.space, each), each.seeds.copy(), each) for each in self._asked]
 
     def tell(self, scores: Iterable[Any]) -> None:
         """For each trial, in order: a score for each seed (NaN if it failed), or its `Results`."""

@@ -25,6 +25,7 @@ class Facts:
     created: str
     # `running` is read off the lock, so a kill cannot leave it behind.
     status: Literal["paused", "finished", "failed"] = "paused"
+    forbidden: list[str] = field(default_factory=list)
     error: str | None = None
     verdicts: dict[int, Verdict] = field(default_factory=dict)  # by leg
 

@@ -13,7 +13,7 @@ import numpy as np
 from bottune.core.errors import InputError, RunError
 from bottune.core.files import write_file
 from bottune.core.parameters import rebuild
-from bottune.core.space import Params, Space
+from bottune.core.space import Params, Space, forbidding
 from bottune.core.task import Identity
 from bottune.core.weights import WeightFile, WeightSet
 from bottune.optimize.measure.records import Interval, Verdict
@@ -148,7 +148,7 @@ def read_run(store: Store, running: bool = False) -> Run:
     with store.database.snapshot():
         facts, legs, latest = store.facts(), list(store.rows(Leg)), store.latest(Generation)
     with store.database.reading():
-        space = Space({name: rebuild(each) for name, each in facts.space.items()})
+        space = forbidding({n: rebuild(each) for n, each in facts.space.items()}, facts.forbidden)
         verdict = facts.verdicts.get(legs[-1].leg)
         weights = latest[0].answer if latest else space.pack({})
         params = space.unpack(weights)
