@@ -47,4 +47,6 @@ $(VENV)/.ready: pyproject.toml
 
 $(VENV)/.ready-dev: $(VENV)/.ready
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2
+	@# For examples/kaggle. Its dependencies are gigabytes, and serve only its other games.
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-compile kaggle-environments==1.33.3 >&2
 	@touch $@

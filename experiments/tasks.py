@@ -24,9 +24,9 @@ def load_spec(target: str, flags: Flags | None = None) -> TaskSpec:
     config = read_config(path)
     if "game" in map(str.lower, config.task):
         return config_spec(config, path, flags)
-    from bottune.experiments.external.subject import outside_spec
+    from bottune.experiments.external.spec import external_spec
 
-    return outside_spec(config, path, flags)
+    return external_spec(config, path, flags)
 
 
 def reopen_task(state: Run) -> Task:
@@ -36,6 +36,6 @@ def reopen_task(state: Run) -> Task:
         raise InputError(f"{state.folder} was begun from Python; repeat that call to tune()")
     if "game" in source:
         return rebuild(source, state.space)
-    from bottune.experiments.external.subject import reopen_outside_task
+    from bottune.experiments.external.spec import reopen_external_task
 
-    return reopen_outside_task(source, state.space)
+    return reopen_external_task(source, state.space, state.folder)

@@ -33,18 +33,18 @@ def check(
     from dataclasses import asdict
 
     from bottune.core.errors import InputError
-    from bottune.experiments.external.checkup import describe, examine
-    from bottune.experiments.external.task import OutsideTask
+    from bottune.experiments.external.checkup import examine, format_checkup
+    from bottune.experiments.external.task import ExternalTask
     from bottune.experiments.tasks import load_spec
     from bottune.optimize.workers.choice import open_workers
 
     subject = load_spec(target)
     task = subject.make_task(subject.space)
-    if not isinstance(task, OutsideTask):
+    if not isinstance(task, ExternalTask):
         raise InputError(f"{target} is a built-in game, which needs no check; try `bottune eval`")
     settings = subject.settings(None, {}, {}).checked(task)
     with closing(open_workers(task, workers)) as threads:
         checkup = examine(task, settings, threads, seed)
     if as_json:
         return options.print_json(asdict(checkup))
-    print(describe(checkup, target))
+    print(format_checkup(checkup, target, bool(task.space)))

@@ -96,8 +96,8 @@ def tune(
         "seed": settings.seed,
         "parallel": parallel,
     }
-    task._identity = replace(subject.identity, command=_command(target, flags))
     folder = run or runs.new_folder(subject.identity.task)
+    task._identity = replace(subject.identity_in(folder), command=_command(target, flags))
     check_vacant(folder)
     runs.remember(folder)
     _play(task, settings, folder, time=seconds, workers=workers, cluster=cluster)

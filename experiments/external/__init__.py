@@ -1,1 +1,1 @@
-"""Users' own bots as tasks: any program, or a Python function in a file."""
+"""Users' own bots as tasks: any program, a Python function in a file, or a chess engine."""

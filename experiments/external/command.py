@@ -1,96 +1,56 @@
 """A task whose games are played by a program."""
 
-import json
 import os
 import re
-import shutil
+import tempfile
 import zlib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from subprocess import DEVNULL
 
+import numpy as np
+
 from bottune.core.errors import InputError
-from bottune.core.space import Params, Space
-from bottune.experiments.external.processes import Output, drain, writing_scratch
+from bottune.core.files import dump_json
+from bottune.core.space import Space
+from bottune.core.task import Failure, Matches
+from bottune.experiments.external.arguments import SEATED, Arguments, Scene
+from bottune.experiments.external.output import Output, drain
+from bottune.experiments.external.processes import why_not_started, writing_scratch
 from bottune.experiments.external.results import Outcome, Unreadable
 from bottune.experiments.external.table import MOST_PLAYERS, Setup
-from bottune.experiments.external.task import Call, OutsideTask, failure
-from bottune.experiments.external.templates import Filling, Template, quote, shell_line, spell
-from bottune.optimize import Failure
+from bottune.experiments.external.task import Call, ExternalTask, failure
+from bottune.experiments.external.templates import Template, quote, shell_line
 
-EVERYWHERE = ("seed", "seat", "params", "params_file", "workdir", "worker")
-ONLY_IN_COMMAND = ("players", "opponent", "games", "seeds", "instance", "instance_number", "call")
-SEATED = tuple(f"players.{seat}" for seat in range(MOST_PLAYERS))
-PARAMS_FILE = "params.json"
+MOST_PAUSES = 3  # in one game, before its result stands as it is
+SEED_LOCKS = 1024  # files, each for the seeds that leave one remainder
 
 
-@dataclass(frozen=True)
-class Scene:
-    """One call where it is made, and the parameter files that its arguments have named."""
-
-    call: Call
-    worker: int
-    workdir: Path
-    files: dict[Path, Params] = field(default_factory=dict)
-
-    def file(self, seat: int, params: Params) -> str:
-        name = PARAMS_FILE if seat == self.call.seat else f"rival-{PARAMS_FILE}"
-        self.files[self.workdir / name] = params
-        return str(self.workdir / name)
-
-
-class CommandTask(OutsideTask):
+class CommandTask(ExternalTask):
     def __init__(self, setup: Setup, space: Space) -> None:
         super().__init__(setup, space)
         table, runner = setup.table, setup.runner
-        own = [*EVERYWHERE, *(f"p.{name}" for name in space)]
-        with setup.blaming("command"):
-            words = self._with_program_found(table.command or [])
-            words = runner.complete(words) if runner else words
-            self._command = Template(words, [*ONLY_IN_COMMAND, *own, *SEATED])
-        with setup.blaming("bot"):
-            self._bot = None if table.bot is None else Template(table.bot, own)
-        with setup.blaming("opponents"):
-            common = [name for name in EVERYWHERE if not name.startswith("params")]
-            self._opponents = {k: Template(line, common) for k, line in table.opponents.items()}
-        with setup.blaming("param_format"):
-            usual = runner.param_format if runner else "{name}={value}"
-            self._param = Template(table.param_format or usual, ("name", "value"))
-            if "value" not in self._param.names:
-                raise InputError('it has no {value}; write it like "--{name} {value}"')
-        self._instances = [n for each in table.instances for n in setup.matching("instances", each)]
+        self._arguments = arguments = Arguments(setup, space)
         self._environment = dict(os.environ)
-        used = self._command.names
+        self._locks_seeds = bool(runner and runner.lock_seeds)
+        if table.lock_seeds is not None:
+            self._locks_seeds = table.lock_seeds
+        used = arguments.command.names
         seats_bots = bool(used & {"players", *SEATED})
         self.is_batched = bool(used & {"games", "seeds"})
-        self.seats = table.players or (2 if seats_bots or "seat" in used else 1)
+        self.seats = arguments.seats
         faces_rivals = (seats_bots and self.seats > 1) or "opponent" in used
-        self.duels = faces_rivals and bool(self._bot and _passes_values(self._bot))
+        self.duels = faces_rivals and bool(arguments.bot and _passes_values(arguments.bot))
+        self.seats_anyone = seats_bots and not _passes_values(arguments.command)
+        self.is_solitaire = self.seats_anyone and not faces_rivals
+        if self.is_solitaire:  # its opponents are other versions, to rank it against
+            self.opponents = ()
         self._check_players(seats_bots, faces_rivals)
-        self._check_instances()
-
-    def _with_program_found(self, words: list[str]) -> list[str]:
-        if not words:
-            raise InputError("it is empty; give a program and its arguments")
-        program, folder = os.path.expanduser(words[0].strip()), self.setup.folder
-        beside = folder / program
-        if "{" in program or (os.path.isfile(beside) and os.access(beside, os.X_OK)):
-            return [program if "/" in program or "{" in program else f"./{program}", *words[1:]]
-        if "/" not in program and shutil.which(program):
-            return [program, *words[1:]]
-        if os.path.isfile(beside):
-            raise InputError(
-                f"{program} is not executable; chmod +x it, or name its interpreter first"
-            )
-        mend = (
-            "give each argument its own string" if " " in program else "build it, or mend the path"
-        )
-        raise InputError(f"there is no program {program!r} in {folder} or on PATH; {mend}")
 
     def _check_players(self, seats_bots: bool, faces_rivals: bool) -> None:
-        setup, used = self.setup, self._command.names
+        setup, arguments = self.setup, self._arguments
+        used = arguments.command.names
         allowed = setup.runner.players if setup.runner else range(1, MOST_PLAYERS + 1)
         if self.seats not in allowed:
             listed = " or ".join(map(str, allowed))
@@ -98,21 +58,21 @@ class CommandTask(OutsideTask):
         if used & set(SEATED) and used & set(SEATED) != set(SEATED[: self.seats]):
             cause = f"name each of {{players.0}} to {{players.{self.seats - 1}}}, or change players"
             raise setup.fault("command", cause)
-        if seats_bots and not self._bot:
+        if seats_bots and not arguments.bot:
             raise setup.fault(
                 "bot", 'it is missing; give your bot\'s command, like "./bot {params}"'
             )
-        for key, is_used in (("bot", seats_bots or faces_rivals), ("opponents", faces_rivals)):
-            if getattr(setup.table, key) and not is_used:
+        for key, is_used in (("bot", seats_bots), ("opponents", self.is_solitaire)):
+            if getattr(setup.table, key) and not (is_used or faces_rivals):
                 raise setup.fault(key, "the command never uses it; add {players} or {opponent}")
-        if faces_rivals and not (self._opponents or self.duels):
+        if faces_rivals and not (arguments.opponents or self.duels):
             raise setup.fault(
                 "opponents",
                 "there is nobody to play; list opponents, or put {params} or {params_file} in bot"
                 " for self-play, as both sides inherit one environment",
             )
         # A referee would report a missing bot as a lost game, again and again.
-        bots = [("bot", self._bot), *(("opponents", each) for each in self._opponents.values())]
+        bots = [("bot", arguments.bot), *(("opponents", t) for t in arguments.opponents.values())]
         for key, template in bots:
             first = template.words[0].pieces if template else ()
             is_path = len(first) == 1 and first[0].startswith(("./", "../", "/"))
@@ -120,32 +80,63 @@ class CommandTask(OutsideTask):
                 cause = f"there is no {first[0]} in {setup.folder}; build it, or mend the path"
                 raise setup.fault(key, cause)
 
-    def _check_instances(self) -> None:
-        wanted = "instance" in self._command.names
-        if self._instances and not wanted:
-            raise self.setup.fault("instances", "the command never uses them; add {instance}")
-        if wanted and not self._instances and not self.setup.runner:
-            raise self.setup.fault("instances", 'it is missing; list files, like ["maps/*.txt"]')
-
     def versions(self) -> Mapping[str, str]:
-        listed = zlib.crc32(os.fsencode("\0".join(self._instances)))
-        instances = {"instances": f"{len(self._instances)} files, {listed:08x}"}
-        return {**super().versions(), **(instances if self._instances else {})}
+        files = self._arguments.instances
+        listed = zlib.crc32(os.fsencode("\0".join(files)))
+        instances = {"instances": f"{len(files)} files, {listed:08x}"}
+        return {**super().versions(), **(instances if files else {})}
 
     def describe(self, call: Call) -> str:
         with self._processes.workplace() as (worker, workdir):
-            return shell_line(self._arguments(Scene(call, worker, workdir)))
+            return shell_line(self._arguments.of(Scene(call, worker, workdir)))
 
-    def _named_files(self) -> Iterable[str]:
-        for template in filter(None, (self._command, self._bot, *self._opponents.values())):
-            for text in (text for word in template.words for text in word.pieces[::2]):
-                # Also in the likes of --net=best.bin and "python3 bot.py".
-                yield from (text, text.partition("=")[2], *re.split(r"""[\s'";&|<>]+""", text))
+    def named_files(self, opponent: str | None) -> Iterable[str]:
+        arguments = self._arguments
+        return _names_in(arguments.bot if opponent is None else arguments.opponents[opponent])
+
+    def shared_files(self) -> Iterable[str]:
+        return _names_in(self._arguments.command)
+
+    def _hold_trials(self) -> None:
+        try:
+            super()._hold_trials()
+        except InputError:
+            if self._arguments.drop_added_seed():  # the script may be one that takes none
+                with suppress(InputError):
+                    return super()._hold_trials()
+            raise
+
+    def _crash_hint(self) -> str:
+        if self._arguments.shell is None and self._arguments.bot:
+            return " If the referee starts bots without a shell, set shell = false."
+        return ""
+
+    def _batches(self, matches: Matches, workers: int) -> Iterator[Matches]:
+        if self._locks_seeds and not self.is_batched:
+            # One worker plays all the games of a seed, if that leaves work for the others.
+            last = {seed: place for place, seed in enumerate(matches.seeds.tolist())}
+            reach = np.maximum.accumulate([last[seed] for seed in matches.seeds.tolist()])
+            ends = np.flatnonzero(reach == np.arange(len(matches))) + 1
+            if len(ends) >= workers:
+                self._warn_of_changes()
+                return (matches[a:b] for a, b in zip([0, *ends], ends, strict=False))
+        return super()._batches(matches, workers)
 
     def _attempt(self, call: Call) -> list[Outcome] | Failure:
-        with self._processes.workplace() as (worker, workdir):
+        # A referee keeps a clock of its own, so a pause may make it blame a bot.
+        for _ in range(MOST_PAUSES):
+            played, was_paused = self._play(call)
+            is_clean = not isinstance(played, Failure) and not any(
+                each.crashed or each.rival_crashed for each in played
+            )
+            if is_clean or not was_paused:
+                break
+        return played
+
+    def _play(self, call: Call) -> tuple[list[Outcome] | Failure, bool]:
+        with self._holding(call.seeds), self._processes.workplace() as (worker, workdir):
             scene = Scene(call, worker, workdir)
-            words = self._arguments(scene)
+            words = self._arguments.of(scene)
             variables = {
                 "BOTTUNE_SEED": str(call.seeds[0]),
                 "BOTTUNE_SEAT": str(call.seat),
@@ -153,31 +144,39 @@ class CommandTask(OutsideTask):
             }
             with writing_scratch():
                 for path, params in scene.files.items():
-                    path.write_text(json.dumps(params))
+                    path.write_text(dump_json(params))
             output = self._run(words, variables, self.setup.table.timeout * len(call.seeds))
         try:
             if output.trouble:
                 raise Unreadable(output.trouble)
-            return self._outcomes(call, self.format.find(output.stdout, len(call.seeds)))
+            found = self.format.find(output.stdout, len(call.seeds))
+            return self._outcomes(call, found), output.was_paused
         except Unreadable as error:
-            return failure(error, output, self._repeat(scene, variables, words))
+            return failure(error, output, self._repeat(scene, variables, words)), output.was_paused
+
+    def _holding(self, seeds: list[int]) -> ExitStack:
+        """Wait until no other call on this machine has one of these seeds, if the script minds."""
+        locks = ExitStack()
+        if self._locks_seeds:
+            from filelock import FileLock
+
+            project = zlib.crc32(bytes(self.setup.folder))
+            folder = Path(tempfile.gettempdir(), f"bottune-seeds-{os.getuid()}-{project:08x}")
+            with writing_scratch():
+                for number in sorted({seed % SEED_LOCKS for seed in seeds}):
+                    locks.enter_context(FileLock(folder / str(number)).acquire(poll_interval=0.005))
+        return locks
 
     def _run(self, words: list[str], variables: dict[str, str], timeout: float) -> Output:
         environment = self._environment | variables
         try:
             process = self._processes.start(words, self.setup.folder, environment, DEVNULL)
         except (OSError, ValueError) as error:
-            return Output("", "", f"{words[0]} did not start: {self._why_not(words[0], error)}")
+            return Output("", "", why_not_started(words[0], self.setup.folder, error))
         try:
             return drain(process, timeout)
         finally:
             self._processes.end(process)
-
-    def _why_not(self, program: str, error: Exception) -> str:
-        cause = getattr(error, "strerror", None) or str(error)
-        if isinstance(error, FileNotFoundError) and os.path.isfile(self.setup.folder / program):
-            return "its #! line names no program, or ends in a Windows line break"
-        return cause
 
     def _repeat(self, scene: Scene, variables: dict[str, str], words: list[str]) -> str:
         """A shell line that needs nothing left over from the call."""
@@ -185,69 +184,21 @@ class CommandTask(OutsideTask):
             shell_line(["cd", str(self.setup.folder)]),
             shell_line(["mkdir", "-p", str(scene.workdir)]),
             *(
-                f"printf %s {quote(json.dumps(params))} > {quote(str(path))}"
+                f"printf %s {quote(dump_json(params))} > {quote(str(path))}"
                 for path, params in scene.files.items()
             ),
             " ".join([*(f"{k}={quote(v)}" for k, v in variables.items()), shell_line(words)]),
         ]
         return f"({' && '.join(steps)} < /dev/null)"
 
-    def _arguments(self, scene: Scene) -> list[str]:
-        return self._command.arguments(
-            partial(self._fill, scene, scene.call.seat, scene.call.params)
-        )
-
-    def _player(self, scene: Scene, seat: int, who: str | Params | None) -> str:
-        if isinstance(who, str):
-            return self._opponents[who].line(partial(self._fill, scene, seat, {}))
-        assert self._bot and who is not None
-        return self._bot.line(partial(self._fill, scene, seat, who))
-
-    def _fill(self, scene: Scene, seat: int, params: Params, name: str) -> Filling:
-        """What a placeholder stands for, to the player in `seat` whose values are `params`."""
-        call = scene.call
-        instance = call.seeds[0] % max(1, len(self._instances))
-        match name.split(".", 1):
-            case ["p", parameter]:
-                return spell(params[parameter])
-            case ["params"]:
-                return [word for each in params.items() for word in self._param_words(*each)]
-            case ["params_file"]:
-                return scene.file(seat, params)
-            case ["players"]:
-                return [self._seated(scene, place) for place in range(self.seats)]
-            case ["players", place]:
-                return self._seated(scene, int(place))
-            case ["opponent"]:
-                return self._player(scene, (call.seat + 1) % max(2, self.seats), call.rival)
-            case ["seeds"]:
-                return [str(seed) for seed in call.seeds]
-            case ["instance"] if self._instances:
-                return self._instances[instance]
-        simple = {
-            "seed": call.seeds[0],
-            "seat": seat,
-            "games": len(call.seeds),
-            "worker": scene.worker,
-            "workdir": scene.workdir,
-            "instance": 1,  # an irace runner that needs none still expects the argument
-            "instance_number": instance + 1,
-            "call": zlib.crc32(bytes(scene.workdir)) >> 1,
-        }
-        return str(simple[name])
-
-    def _seated(self, scene: Scene, seat: int) -> str:
-        call = scene.call
-        return self._player(scene, seat, call.params if seat == call.seat else call.rival)
-
-    def _param_words(self, name: str, value: object) -> list[str]:
-        switch = self.setup.switches.get(name)
-        if switch is None or self.setup.table.param_format:
-            return self._param.arguments({"name": name, "value": spell(value)}.__getitem__)
-        # irace glues a switch to its value, so a space at its end parts them.
-        *before, last = re.split(r"\s+", switch.lstrip())
-        return [word for word in (*before, last + spell(value)) if word]
-
 
 def _passes_values(template: Template) -> bool:
     return any(name.startswith(("params", "p.")) for name in template.names)
+
+
+def _names_in(template: Template | None) -> Iterator[str]:
+    for text in (
+        text for word in (template.words if template else ()) for text in word.pieces[::2]
+    ):
+        # Also in the likes of --net=best.bin and "python3 bot.py".
+        yield from (text, text.partition("=")[2], *re.split(r"""[\s'";&|<>]+""", text))

@@ -2,22 +2,25 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from subprocess import PIPE
 from typing import Any
 
+from bottune.core.files import dump_json
 from bottune.core.space import Space
+from bottune.core.task import Failure
 from bottune.experiments.external import host
-from bottune.experiments.external.processes import Output, Process, drain
+from bottune.experiments.external.output import Output, Process, drain
 from bottune.experiments.external.results import Outcome, Unreadable
 from bottune.experiments.external.table import Setup
-from bottune.experiments.external.task import Call, OutsideTask, failure
+from bottune.experiments.external.task import Call, ExternalTask, failure
 from bottune.experiments.external.templates import shell_line
-from bottune.optimize import Failure
 
 SHORTEST_IMPORT_TIMEOUT = 60.0
+LINE_END = re.compile(rb"\n\Z")
 
 
 class NoAnswer(Exception):
@@ -26,7 +29,7 @@ class NoAnswer(Exception):
         self.output = output
 
 
-class PythonTask(OutsideTask):
+class FunctionTask(ExternalTask):
     def __init__(self, setup: Setup, space: Space) -> None:
         super().__init__(setup, space)
         table = setup.table
@@ -48,8 +51,14 @@ class PythonTask(OutsideTask):
         self._takes, self._files = greeting["takes"], [file, *greeting["files"]]
         self.is_batched = "seeds" in self._takes
         self.seats = table.players or (2 if "seat" in self._takes else 1)
-        self.duels = "opponent_params" in self._takes
-        if table.opponents and "opponent" not in self._takes:
+        self.seats_anyone = "lineup" in self._takes
+        self.duels = "opponent_params" in self._takes or (self.seats_anyone and self.seats > 1)
+        self.is_solitaire = self.seats_anyone and self.seats == 1
+        if self.is_solitaire:  # its opponents are other versions, to rank it against
+            self.opponents = ()
+        if self.seats_anyone and self.seats > 1 and "seat" not in self._takes:
+            raise setup.fault("python", f"give {self._function} an argument named seat too")
+        if table.opponents and not {"opponent", "lineup"}.intersection(self._takes):
             raise setup.fault("opponents", f"give {self._function} an argument named opponent")
         if any(not isinstance(each, str) for each in table.opponents.values()):
             raise setup.fault("opponents", "a function's opponents are names; give strings")
@@ -59,22 +68,29 @@ class PythonTask(OutsideTask):
         named = (f"{name}={value!r}" for name, value in extras)
         return f"{self._function}({', '.join([repr(params[1]), repr(seeds[1]), *named])})"
 
-    def _named_files(self) -> Iterable[str]:
+    def named_files(self, opponent: str | None) -> Iterable[str]:
+        # An opponent's name may be that of its file, which only a function with a line-up loads.
+        is_loaded = opponent is not None and self.seats_anyone
+        return [str(self.setup.table.opponents[str(opponent)])] if is_loaded else []
+
+    def shared_files(self) -> Iterable[str]:
         return map(os.path.normpath, self._files)
 
     def _request(self, call: Call) -> dict[str, Any]:
-        rival = call.rival
+        names, rival = self.setup.table.opponents, call.rival
+        lineup = [names[each] if isinstance(each, str) else each for each in call.lineup]
         offered = {
             "seed": call.seeds[0],
             "seeds": call.seeds,
             "seat": call.seat,
-            "opponent": self.setup.table.opponents[rival] if isinstance(rival, str) else None,
+            "opponent": names[rival] if isinstance(rival, str) else None,
             "opponent_params": None if isinstance(rival, str) else rival,
+            "lineup": lineup[: self.seats],
         }
         return {"params": call.params} | {name: offered[name] for name in self._takes}
 
     def _attempt(self, call: Call) -> list[Outcome] | Failure:
-        request, games = json.dumps(self._request(call)), len(call.seeds)
+        request, games = dump_json(self._request(call)), len(call.seeds)
         try:
             values, output = self._ask(request, self.setup.table.timeout * games)
             if not isinstance(values, list) or len(values) != games:
@@ -115,7 +131,7 @@ class PythonTask(OutsideTask):
     def _reply(self, process: Process, timeout: float, keep: bool = False) -> tuple[Any, Output]:
         """The next reply. With `keep`, a process that merely raised serves again."""
         try:
-            output = drain(process, timeout, one_line=True)
+            output = drain(process, timeout, LINE_END)
             if output.trouble or not output.stdout:
                 raise NoAnswer(output.trouble or "it returned too much", output)
         except BaseException:

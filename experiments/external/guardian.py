@@ -1,69 +1,64 @@
 """Ends the games of a bottune process that can no longer do so itself, as after a SIGKILL.
 
-It runs as a script, on the standard library alone. Each line on its stdin is the id of a session
-that began (+) or ended (-). When stdin closes, it ends those left and removes the scratch folder.
+It runs as a script. Each line on its stdin is the id of a session that began (+) or ended (-), or
+a goodbye. When stdin closes, it ends what is left and removes the scratch folder.
 """
 
 import os
 import shutil
 import signal
 import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
 
+GOODBYE = b"goodbye\n"
+MARK = "BOTTUNE_SCRATCH"  # in the environment of every process of a task
 MOST_SWEEPS = 5  # a process may fork while it is being ended
+EXEC_SECONDS = 0.1  # for a child that was forked just as bottune died to show its mark
 
 
-def _process_ids() -> list[int]:
-    try:
-        return [int(name) for name in os.listdir("/proc") if name.isdigit()]
-    except OSError:  # no /proc, as on macOS: the process group is all that we can find
-        return []
+def _sweep(is_ours: Callable[[int], bool]) -> None:
+    """Kill the processes that are ours, and their descendants."""
+    import psutil  # a guardian that hears a goodbye never needs it
 
-
-def _members(session: int) -> set[int]:
-    found = set()
-    for pid in _process_ids():
-        try:
-            if os.getsid(pid) == session:
-                found.add(pid)
-        except OSError:
-            continue
-    return found
-
-
-def _with_descendants(roots: set[int]) -> set[int]:
-    parents = {}
-    for pid in _process_ids():
-        with suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb") as stat:
-            parents[pid] = int(stat.read().rpartition(b")")[2].split()[1])
-    family = set(roots)
-    while children := {pid for pid, parent in parents.items() if parent in family} - family:
-        family |= children
-    return family
+    killed: set[psutil.Process] = set()
+    for _ in range(MOST_SWEEPS):
+        found = set()
+        for pid in psutil.pids():
+            try:
+                if is_ours(pid) and (process := psutil.Process(pid)) not in killed:
+                    found |= {process, *process.children(recursive=True)}
+            except (OSError, psutil.Error):
+                continue
+        for process in found:
+            with suppress(psutil.Error):
+                process.kill()
+        if not found:
+            return
+        killed |= found
 
 
 def end_session(leader: int) -> None:
     """Kill all that a call started. Referees often put each bot in a group of its own."""
-    killed: set[int] = set()
-    for _ in range(MOST_SWEEPS):
-        members = _members(leader) - killed
-        doomed = _with_descendants(members) if members else set()
-        with suppress(OSError):
-            os.killpg(leader, signal.SIGKILL)
-        if not doomed:
-            return
-        for pid in doomed:
-            with suppress(OSError):
-                os.kill(pid, signal.SIGKILL)
-        killed |= doomed
+    _sweep(lambda pid: os.getsid(pid) == leader)
+    with suppress(OSError):
+        os.killpg(leader, signal.SIGKILL)
 
 
 def main(scratch: str) -> None:
     sessions: set[int] = set()
     for line in sys.stdin.buffer:
+        if line == GOODBYE:
+            break
         (sessions.add if line.startswith(b"+") else sessions.discard)(int(line[1:]))
-    for leader in sessions:
-        end_session(leader)
+    else:
+        import psutil
+
+        for leader in sessions:
+            end_session(leader)
+        time.sleep(EXEC_SECONDS)
+        _sweep(lambda pid: psutil.Process(pid).environ().get(MARK) == scratch)
     shutil.rmtree(scratch, ignore_errors=True)
 
 

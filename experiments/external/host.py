@@ -16,7 +16,7 @@ from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from typing import Any
 
-EXTRAS = ("seat", "opponent", "opponent_params")
+EXTRAS = ("seat", "opponent", "opponent_params", "lineup")
 
 
 def load(path: str, name: str) -> Callable[..., Any]:
@@ -50,11 +50,18 @@ def takes(function: Callable[..., Any]) -> list[str]:
 
 def answer(function: Callable[..., Any], request: dict[str, Any]) -> Any:
     params = request.pop("params")
+    for values in (params, request.get("opponent_params"), *request.get("lineup", ())):
+        if isinstance(values, dict):
+            values |= {name: _array(each) for name, each in values.items() if type(each) is list}
     if "seed" in request:
         return [function(params, request.pop("seed"), **request)]
+    return function(params, _array(request.pop("seeds")), **request)
+
+
+def _array(values: list[Any]) -> Any:
     import numpy
 
-    return function(params, numpy.array(request.pop("seeds"), numpy.int64), **request)
+    return numpy.array(values)
 
 
 def own_files(folders: list[str]) -> list[str]:

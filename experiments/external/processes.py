@@ -1,103 +1,24 @@
-"""Starting, draining and ending the processes of one task, so that none is left behind."""
+"""Starting and ending the processes of one task, so that none is left behind."""
 
 import errno
 import os
-import selectors
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
-from typing import TypeAlias
 
-from bottune.core.files import MEGABYTE
+from bottune.core.errors import InputError, RunError
 from bottune.experiments.external import guardian
-from bottune.optimize import RunError
+from bottune.experiments.external.output import Process
 
-Process: TypeAlias = subprocess.Popen[bytes]
-
-KEPT_STDOUT = 4 * MEGABYTE
-KEPT_STDERR = 4000
-CHUNK = 1 << 16
-GLANCE = 0.02  # seconds between looks at a process whose children may hold its pipes open
 SHORTAGES = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)  # no fault of a candidate
-LAST_READS = 32  # enough to empty a pipe, yet not to follow a child that writes for ever
-
-
-@dataclass(frozen=True)
-class Output:
-    """The end of what a process wrote."""
-
-    stdout: str
-    stderr: str
-    trouble: str  # why it cannot count as a result, or empty
-
-
-class _Tail:
-    def __init__(self, limit: int) -> None:
-        self.data, self._limit, self.is_cut = bytearray(), limit, False
-
-    def add(self, chunk: bytes) -> None:
-        self.data += chunk
-        if len(self.data) > self._limit:
-            del self.data[: -self._limit]
-            self.is_cut = True
-
-    def text(self) -> str:
-        return self.data.decode("utf-8-sig", "replace")
-
-
-def drain(process: Process, timeout: float, one_line: bool = False) -> Output:
-    """Read until the process exits or, with `one_line`, has written a line to stdout."""
-    assert process.stdout and process.stderr
-    stdout, stderr = _Tail(KEPT_STDOUT), _Tail(KEPT_STDERR)
-    deadline = time.monotonic() + timeout
-    with selectors.PollSelector() as pipes:
-        pipes.register(process.stdout, selectors.EVENT_READ, stdout)
-        pipes.register(process.stderr, selectors.EVENT_READ, stderr)
-
-        def read(patience: float) -> bool:
-            ready = pipes.select(patience)
-            for key, _ in ready:
-                if chunk := os.read(key.fd, CHUNK):
-                    key.data.add(chunk)
-                else:
-                    pipes.unregister(key.fileobj)
-            return bool(ready)
-
-        def answered() -> bool:
-            return one_line and stdout.data.endswith(b"\n")
-
-        while not answered() and process.poll() is None and time.monotonic() < deadline:
-            if pipes.get_map():
-                read(GLANCE)
-            else:
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(GLANCE)
-        for _ in range(LAST_READS):
-            if not read(0):
-                break
-    # Half a line could pass for a result.
-    lines = stdout.text().partition("\n")[2] if stdout.is_cut else stdout.text()
-    return Output(lines, stderr.text(), "" if answered() else _trouble(process, timeout, one_line))
-
-
-def _trouble(process: Process, timeout: float, should_live: bool) -> str:
-    code = process.returncode
-    if code is None:
-        return f"it passed the timeout of {timeout:g} s"
-    if code < 0:
-        return f"it was ended by signal {-code} ({signal.strsignal(-code)})"
-    return f"it exited with code {code}" if code or should_live else ""
 
 
 class Processes:
@@ -128,7 +49,7 @@ class Processes:
                     stdout=PIPE,
                     stderr=PIPE,
                     cwd=folder,
-                    env=environment,
+                    env={**environment, guardian.MARK: self._scratch},
                     start_new_session=True,
                 )
                 self._running.add(process)
@@ -182,7 +103,7 @@ class Processes:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(1)
             if self._guardian:
-                self._guardian.communicate()
+                self._guardian.communicate(guardian.GOODBYE)
                 self._guardian = None
 
     def _guard(self) -> None:
@@ -191,7 +112,7 @@ class Processes:
             with writing_scratch():
                 self._scratch = tempfile.mkdtemp(prefix="bottune-")
             self._guardian = subprocess.Popen(
-                [sys.executable, "-I", "-S", guardian.__file__, self._scratch],
+                [sys.executable, "-P", guardian.__file__, self._scratch],
                 bufsize=0,
                 stdin=PIPE,
                 stdout=DEVNULL,
@@ -215,3 +136,26 @@ def writing_scratch() -> Iterator[None]:
             f"cannot write scratch files: {error.strerror}; free some space or set TMPDIR,"
             " then resume"
         ) from None
+
+
+def with_program_found(words: Sequence[str], folder: Path) -> list[str]:
+    """The words, with a program that lies in `folder` named by its path."""
+    if not words:
+        raise InputError("it is empty; give a program and its arguments")
+    program = os.path.expanduser(words[0].strip())
+    beside = folder / program
+    if "{" in program or (os.path.isfile(beside) and os.access(beside, os.X_OK)):
+        return [program if "/" in program or "{" in program else f"./{program}", *words[1:]]
+    if "/" not in program and shutil.which(program):
+        return [program, *words[1:]]
+    if os.path.isfile(beside):
+        raise InputError(f"{program} is not executable; chmod +x it, or name its interpreter first")
+    mend = "give each argument its own string" if " " in program else "build it, or mend the path"
+    raise InputError(f"there is no program {program!r} in {folder} or on PATH; {mend}")
+
+
+def why_not_started(program: str, folder: Path, error: Exception) -> str:
+    cause = getattr(error, "strerror", None) or str(error)
+    if isinstance(error, FileNotFoundError) and os.path.isfile(folder / program):
+        cause = "its #! line names no program, or ends in a Windows line break"
+    return f"{program} did not start: {cause}"

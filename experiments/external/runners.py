@@ -14,6 +14,9 @@ class Runner:
     direction: str = "max"
     param_format: str = "{name}={value}"
     players: Sequence[int] = (1, 2, 3, 4)
+    shell: bool | None = None  # whether it hands a bot's command to a shell, if we know
+    lock_seeds: bool = False
+    seed_first: bool = False  # whether its usual script takes the seed before the bots
 
     def complete(self, command: list[str]) -> list[str]:
         """The command, and each group of arguments whose flag or last placeholder it lacks."""
@@ -26,21 +29,28 @@ class Runner:
         return command + [word for group in missing for word in group]
 
 
-_LEAGUE = Runner(["{players}"], results.RANKS, players=(2, 3, 4))
-
 RUNNERS = {
     "halite": Runner(
         ["--results-as-json", "--no-replay", "--no-logs", "-s {seed}", "-i {workdir}", "{players}"],
         results.HALITE,
         players=(2, 4),
+        shell=True,
     ),
-    "psyleague": _LEAGUE,
-    "cgarena": _LEAGUE,
-    "clop": Runner(["{worker} {seed} {params}"], results.FORMATS["wld"], "max", "{name} {value}"),
+    "psyleague": Runner(["{players}"], results.RANKS, players=(2, 3, 4), shell=False),
+    "cgarena": Runner(
+        ["{players}"], results.RANKS, players=(2, 3, 4), shell=False, seed_first=True
+    ),
+    "clop": Runner(
+        ["{worker} {seed} {params}"],
+        results.FORMATS["wld"],
+        param_format="{name} {value}",
+        lock_seeds=True,  # CLOP never gives a seed out twice, so scripts name folders after it
+    ),
     "irace": Runner(
         ["{call} {instance_number} {seed} {instance} {params}"],
         results.COST,
         "min",
         "--{name} {value}",
     ),
+    "uci": Runner([], results.FORMATS["wld"], players=(2,)),
 }

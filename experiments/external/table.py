@@ -3,13 +3,14 @@
 import glob
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field
 
 from bottune.core.errors import InputError, pick
+from bottune.core.parameters import Value
 from bottune.core.registry import is_game
 from bottune.core.space import Params
 from bottune.experiments.external.results import FORMATS, Format
@@ -19,7 +20,7 @@ from bottune.experiments.spec.config import Table, fault
 
 MOST_PLAYERS = 4
 LONGEST_TIMEOUT = 7 * 86400
-ONLY_FOR_COMMANDS = ("runner", "bot", "param_format", "instances")
+ONLY_FOR_COMMANDS = ("runner", "bot", "param_format", "instances", "shell", "lock_seeds")
 
 
 def _arguments(words: Any) -> list[str]:
@@ -30,18 +31,18 @@ def _arguments(words: Any) -> list[str]:
     return [spell(word) for word in words]
 
 
-def _line_or_arguments(words: Any) -> str | list[str]:
+def line_or_arguments(words: Any) -> str | list[str]:
     return words.strip() if isinstance(words, str) else _arguments(words)
 
 
-def _by_name(opponents: Any) -> Any:
+def by_name(opponents: Any) -> Any:
     """In a list, each opponent is named by its own command."""
     if isinstance(opponents, dict):
         return opponents
     if not isinstance(opponents, list):
         raise InputError(f'{opponents!r:.60} is no list; write it like ["./rival", "./other"]')
     lines = [
-        _line_or_arguments(each if isinstance(each, list) else spell(each)) for each in opponents
+        line_or_arguments(each if isinstance(each, list) else spell(each)) for each in opponents
     ]
     named = {line if isinstance(line, str) else shell_line(line): line for line in lines}
     if len(named) < len(lines):
@@ -49,7 +50,7 @@ def _by_name(opponents: Any) -> Any:
     return named
 
 
-Line = Annotated[str | list[str], BeforeValidator(_line_or_arguments)]
+Line = Annotated[str | list[str], BeforeValidator(line_or_arguments)]
 
 
 class TaskTable(Table):
@@ -61,13 +62,33 @@ class TaskTable(Table):
     timeout: float = Field(60.0, gt=0, le=LONGEST_TIMEOUT)
     players: int | None = Field(None, ge=1, le=MOST_PLAYERS)
     bot: Line | None = None
-    opponents: Annotated[dict[str, Line], BeforeValidator(_by_name)] = Field(default_factory=dict)
+    opponents: Annotated[dict[str, Line], BeforeValidator(by_name)] = Field(default_factory=dict)
     self_play: float | None = Field(None, ge=0, le=1)
     param_format: Line | None = None
     parameter_list: str | None = None
     instances: list[str] = Field(default_factory=list)
     batch: int = Field(16, ge=1, le=10_000)
     watch: list[str] = Field(default_factory=list)
+    shell: bool | None = None
+    lock_seeds: bool | None = None
+
+    def without_first_opponent(self) -> Self | None:
+        """The table with that opponent as its bot, if it has room for one and none yet."""
+        (_, first), *others = self.opponents.items()
+        if self.bot is not None or self.command is None:
+            return None
+        if not self.runner and "{players" not in " ".join(self.command).lower():
+            return None
+        return self.model_copy(update={"bot": first, "opponents": dict(others)})
+
+    def check_kind(self, setup: "Setup") -> None:
+        if (self.command is None) == (self.python is None):
+            raise setup.fault(
+                "command", 'give either command = ["./referee", ...] or python = "game.py:play"'
+            )
+        for key in ONLY_FOR_COMMANDS if self.python is not None else ():
+            if getattr(self, key):
+                raise setup.fault(key, "it goes with a command, not with python; leave it out")
 
 
 @dataclass(frozen=True)
@@ -79,6 +100,8 @@ class Setup:
     table: TaskTable
     declared: Mapping[str, str]  # each parameter as the config describes it
     switches: Mapping[str, str] = field(default_factory=dict)  # from an irace list
+    spellings: Mapping[str, Mapping[Value, str]] = field(default_factory=dict)  # of its choices
+    bot_name: str = "bot"
     against: Sequence[str] | None = None  # the opponents to face, if not all
     old_selves: Mapping[str, Params] = field(default_factory=dict)  # more opponents, as values
 
@@ -87,6 +110,12 @@ class Setup:
         """The config's name, kept apart from those of the built-in games."""
         stem = self.config.stem
         return f"my-{stem}" if is_game(stem) else stem
+
+    def with_an_opponent_as_bot(self) -> "Setup":
+        """A file that only lists programs, for a league, needs no bot: the first one stands in."""
+        if len(self.table.opponents) < 2 or not (table := self.table.without_first_opponent()):
+            return self
+        return replace(self, table=table, bot_name=next(iter(self.table.opponents)))
 
     def fault(self, key: str, cause: object) -> InputError:
         return fault(self.config, ("task", key), cause)
@@ -138,13 +167,3 @@ class Setup:
         if files := sorted(name for name in found if (self.folder / name).is_file()):
             return files
         raise self.fault(key, f"no file in {self.folder} matches {pattern!r}; check the path")
-
-    def check_kind(self) -> None:
-        table = self.table
-        if (table.command is None) == (table.python is None):
-            raise self.fault(
-                "command", 'give either command = ["./referee", ...] or python = "game.py:play"'
-            )
-        for key in ONLY_FOR_COMMANDS if table.python is not None else ():
-            if getattr(table, key):
-                raise self.fault(key, "it goes with a command, not with python; leave it out")

@@ -1,4 +1,4 @@
-"""What programs and Python functions share as tasks: rivals, retries, a trial and versions."""
+"""What programs, functions and engines share as tasks: rivals, retries, a trial and versions."""
 
 import time
 import weakref
@@ -6,20 +6,24 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from bottune.core.arrays import Floats
 from bottune.core.errors import InputError
 from bottune.core.notices import log
 from bottune.core.space import Params, Space
-from bottune.core.task import by_candidate
+from bottune.core.task import Failure, Matches, Results, Task, by_candidate
 from bottune.core.wording import plain
 from bottune.experiments.external import watch
-from bottune.experiments.external.processes import Output, Processes
+from bottune.experiments.external.output import Output
+from bottune.experiments.external.processes import Processes
 from bottune.experiments.external.results import Outcome, Seating, Unreadable
 from bottune.experiments.external.table import Setup
-from bottune.optimize import Failure, Matches, Results, Task
+
+# Who takes a seat: an opponent by its name, or the bot with these values.
+Entrant: TypeAlias = str | Params
 
 TRIAL_SEEDS = (1, 2, 3)  # a referee that fails on one map in a hundred can still be tuned with
 QUOTED_STDERR = 160  # characters
@@ -27,16 +31,32 @@ QUOTED_STDERR = 160  # characters
 
 @dataclass(frozen=True)
 class Call:
-    params: Params
+    """Games of one line-up, as `seat` sees them."""
+
+    lineup: tuple[Entrant | None, ...]  # two at least; None where the game brings its own rival
     seeds: list[int]
-    seat: int
-    rival: str | Params | None  # an opponent's name, or the values of another copy of the bot
+    seat: int = 0
+    is_trial: bool = False
+
+    @property
+    def own(self) -> Entrant | None:
+        return self.lineup[self.seat]
+
+    @property
+    def rival(self) -> Entrant | None:
+        return self.lineup[(self.seat + 1) % len(self.lineup)]
+
+    @property
+    def params(self) -> Params:
+        return self.own if isinstance(self.own, dict) else {}
 
 
-class OutsideTask(Task):
-    """Subclasses set `seats`, `duels` and `is_batched`."""
+class ExternalTask(Task):
+    """Subclasses set `seats`, `duels`, `is_batched` and `seats_anyone`."""
 
     is_batched = False
+    seats_anyone = False  # whether opponents can play in the bot's absence
+    is_solitaire = False  # whether one program plays at a time, whichever we choose
     batch_size = 1  # so that a free worker always takes the next game
 
     def __init__(self, setup: Setup, space: Space) -> None:
@@ -45,7 +65,8 @@ class OutsideTask(Task):
         self.unit = self.format.unit
         names = setup.table.opponents if setup.against is None else setup.against
         self.opponents = (*names, *setup.old_selves)
-        self._rivals: list[str | Params] = [*names, *setup.old_selves.values()]
+        selves = (space.active(space.merge(each)) for each in setup.old_selves.values())
+        self._rivals: list[Entrant] = [*names, *selves]
         self._processes = Processes()
         self._stamps: dict[str, tuple[int, int]] | None = None
         weakref.finalize(self, self._processes.close)
@@ -55,8 +76,12 @@ class OutsideTask(Task):
         """Make the call once."""
 
     @abstractmethod
-    def _named_files(self) -> Iterable[str]:
-        """Names that may be those of the bot's files."""
+    def named_files(self, opponent: str | None) -> Iterable[str]:
+        """Names that may be those of an opponent's files or, for None, of the bot's."""
+
+    def shared_files(self) -> Iterable[str]:
+        """Names that may be those of the referee's files."""
+        return ()
 
     @abstractmethod
     def describe(self, call: Call) -> str:
@@ -73,23 +98,16 @@ class OutsideTask(Task):
             return
         setup = self.setup
         asked = [name for each in setup.table.watch for name in setup.matching("watch", each)]
-        names = [*self._named_files(), *asked]
+        named = [name for who in (None, *setup.table.opponents) for name in self.named_files(who)]
+        names = [*self.shared_files(), *named, *asked]
         before = watch.stamps(setup.folder, names)
         try:
-            trials = [self._try_start(rival) for rival in self._trial_rivals()]
+            self._hold_trials()
         except BaseException:
             self.cancel()
             raise
-        if trials[0].margin is not None:
-            self.margin_unit = self.format.margin_unit
-        if any(trial.crashed for trial in trials):
-            log.warning("Warning: the referee reports that the start values crashed in a trial.")
         # A file that the games themselves write, such as a log, is no part of the bot.
         self._stamps = dict(before.items() & watch.stamps(setup.folder, names).items())
-
-    def _trial_rivals(self) -> list[str | Params | None]:
-        own = [self.space.start] if self.duels else []
-        return [*self._rivals[: len(self.opponents)], *own] or [None]
 
     @property
     def watched(self) -> list[str]:
@@ -99,10 +117,8 @@ class OutsideTask(Task):
         self.prepare()
         found = {f"parameters.{name}": text for name, text in self.setup.declared.items()}
         found |= {f"switch of {name}": text for name, text in self.setup.switches.items()}
-        found |= _flattened("task", self.setup.table.model_dump(exclude={"watch"}))
-        for name in self.watched:
-            found[f"the hash of {name}"] = watch.digest(self.setup.folder / name)
-        return found
+        found |= watch.flattened("task", self.setup.table.model_dump(exclude={"watch", "pgn"}))
+        return found | watch.hashes(self.setup.folder, self.watched)
 
     def play(self, matches: Matches) -> Results:
         alike = defaultdict(list)
@@ -114,7 +130,7 @@ class OutsideTask(Task):
         most = self.setup.table.batch if self.is_batched else 1
         for places in alike.values():
             for part in (places[first : first + most] for first in range(0, len(places), most)):
-                played = self._call(self.call_for(matches[np.array(part)]))
+                played = self.make(self.call_for(matches[np.array(part)]))
                 if isinstance(played, Failure):
                     failures |= dict.fromkeys(part, played)
                 else:
@@ -123,20 +139,40 @@ class OutsideTask(Task):
 
     def call_for(self, matches: Matches) -> Call:
         """The call for matches that differ only in their seeds."""
-        params = self.space.unpack(matches.weights[matches.candidates[0]])
-        seeds, seat, rival = matches.seeds.tolist(), int(matches.seats[0]), matches.rivals[0]
-        if rival < 0:
-            return Call(params, seeds, seat, self._rivals[~rival])
-        other = self.space.unpack(matches.weights[rival]) if self.duels else None
-        return Call(params, seeds, seat, other)
 
-    def _call(self, call: Call) -> list[Outcome] | Failure:
+        def entrant(row: int) -> Entrant:
+            if row < 0:
+                return self._rivals[~row]
+            return self.space.active(self.space.unpack(matches.weights[row]))
+
+        own, seat = entrant(matches.candidates[0]), int(matches.seats[0])
+        if isinstance(own, str) and not self.seats_anyone:
+            raise self.cannot_seat()
+        rival = entrant(matches.rivals[0]) if self.has_rivals else None
+        return Call(self._lineup(own, seat, rival), matches.seeds.tolist(), seat)
+
+    def cannot_seat(self) -> InputError:
+        if self.setup.table.python:
+            mend = "give the function the arguments seat and lineup"
+        else:
+            mend = "put {players} in the command, and the bot's values in bot only"
+        return InputError(f"{self.setup.config}: no opponent can take the bot's seat; {mend}")
+
+    @property
+    def has_rivals(self) -> bool:
+        """Whether we say who the bot plays."""
+        return self.duels or (bool(self.setup.table.opponents) and not self.is_solitaire)
+
+    def make(self, call: Call) -> list[Outcome] | Failure:
         """Make the call, and once more if it fails."""
         played = self._attempt(call)
         if isinstance(played, Failure):
             played = self._attempt(call)
         self._processes.check_open()  # a game that we cut short is no failure
         return played
+
+    def _lineup(self, own: Entrant, seat: int, rival: Entrant | None) -> tuple[Entrant | None, ...]:
+        return tuple(own if place == seat else rival for place in range(max(2, self.seats)))
 
     def _batches(self, matches: Matches, workers: int) -> Iterator[Matches]:
         self._warn_of_changes()
@@ -150,15 +186,18 @@ class OutsideTask(Task):
                 yield own[cut : cut + size]
 
     def _results(self, outcomes: list[Outcome | None], failures: dict[int, Failure]) -> Results:
-        scores, wins, margins = (
-            np.array([each and getattr(each, key) for each in outcomes], np.float64)
-            for key in ("score", "win", "margin")
+        def column(key: str, missing: float | None = None) -> Floats:
+            return np.array([getattr(each, key, missing) for each in outcomes], np.float64)
+
+        wins = column("win")
+        return Results(
+            column("score"),
+            None if np.isnan(wins).all() else wins,
+            column("margin") if self.margin_unit else None,
+            failures,
+            column("crashed", 0),
+            column("rival_crashed", 0),
         )
-        known_wins = None if np.isnan(wins).all() else wins
-        if not self.margin_unit:
-            return Results(scores, known_wins, None, failures)
-        crashes = np.array([each is not None and each.crashed for each in outcomes], np.float64)
-        return Results(scores, known_wins, margins, failures, crashes)
 
     def _outcomes(self, call: Call, values: list[Any]) -> list[Outcome]:
         seating = Seating(call.seat, self.seats, self.lower_is_better)
@@ -168,16 +207,44 @@ class OutsideTask(Task):
             raise Unreadable("the result lacks the scores that the first game gave")
         return outcomes
 
-    def _try_start(self, rival: str | Params | None) -> Outcome:
+    def _hold_trials(self) -> None:
+        """The start values play each rival, so that a broken task is refused at once."""
+        start = self.space.active(self.space.start)
+        rivals = [*self._rivals[: len(self.opponents)], *([start] if self.duels else [])]
+        trials = [self._try(start, rival) for rival in rivals or [None]]
+        if (first := trials[0][0]).margin is not None:
+            self.margin_unit = first.margin_unit
+        self._forfeits_are_losses = not self.margin_unit
+        if any(all(each.crashed for each in games) for games in trials):
+            log.warning("Warning: the start values crashed in a trial.%s", self._crash_hint())
+        for name, games in zip(self.opponents, trials, strict=False):
+            if all(each.rival_crashed for each in games):
+                log.warning(
+                    "Warning: the opponent %s crashed in every trial game, so wins against it"
+                    " mean nothing. Mend it, or leave it out.",
+                    plain(name),
+                )
+
+    def _crash_hint(self) -> str:
+        return ""
+
+    def _try(self, start: Params, rival: Entrant | None) -> list[Outcome]:
+        """Games up to the first that has a result and no crash."""
         deadline = time.monotonic() + self.setup.table.timeout
+        games: list[Outcome] = []
         failures = []
         for seed in TRIAL_SEEDS:
-            played = self._call(Call(self.space.start, [seed], 0, rival))
-            if not isinstance(played, Failure):
-                return played[0]
-            failures.append(played)
+            played = self.make(Call(self._lineup(start, 0, rival), [seed], is_trial=True))
+            if isinstance(played, Failure):
+                failures.append(played)
+            else:
+                games += played
+                if not (played[0].crashed or played[0].rival_crashed):
+                    break
             if time.monotonic() > deadline:
                 break
+        if games:
+            return games
         against = f" against {rival}" if isinstance(rival, str) else ""
         raise InputError(
             f"{self.setup.config}: the start values fail{against}: {failures[0].message};"
@@ -197,14 +264,3 @@ def failure(cause: object, output: Output, command: str) -> Failure:
     said = output.stderr.strip().rpartition("\n")[2].strip()[-QUOTED_STDERR:]
     message = f"{cause} (stderr: {said})" if said and said not in str(cause) else str(cause)
     return Failure(plain(message), command, output.stderr)
-
-
-def _flattened(key: str, value: Any) -> dict[str, str]:
-    """One entry for each word, so that a change is named exactly."""
-    if isinstance(value, dict):
-        parts = [_flattened(f"{key}.{name}", each) for name, each in value.items()]
-    elif isinstance(value, list):
-        parts = [_flattened(f"{key}[{place}]", each) for place, each in enumerate(value)]
-    else:
-        return {} if value is None else {key: str(value)}
-    return {name: text for part in parts for name, text in part.items()}

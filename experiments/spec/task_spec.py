@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from bottune.core.agent import Agent
@@ -40,6 +41,11 @@ class TaskSpec:
     @property
     def is_built_in(self) -> bool:
         return "game" in (self.identity.source or {})
+
+    def identity_in(self, run: Path) -> Identity:
+        """A config's run notes where it was begun, so that it can follow a project that moves."""
+        place = {} if self.is_built_in else {"run": str(run.resolve())}
+        return replace(self.identity, source=(self.identity.source or {}) | place)
 
     def measuring_task(self) -> Task:
         """The task over the agent's own bounds, which a config may have narrowed for tuning."""

@@ -214,8 +214,11 @@ class _Asked:
         """Each candidate's rounds. A group shares its seeds, seats and rivals, which all rotate."""
         search, weights = self.search, self.weights
         slots = (search.optimizer.groups[:, None] * self.rounds + np.arange(self.rounds)).ravel()
-        fresh = seeds.seeds(Purpose.TUNING, search.settings.seed, self.first_seed, slots[-1] + 1)
-        turns, seats = np.divmod(self.first_seed + slots, search.task.seats)
+        first = self.first_seed
+        turns, seats = np.divmod(first + slots, search.task.seats)
+        if search.task._every_seat and not search.settings.duels:  # a duel has both seats already
+            first, slots = int(turns[0]), turns - turns[0]
+        fresh = seeds.seeds(Purpose.TUNING, search.settings.seed, first, slots[-1] + 1)
         candidates: Ints = np.arange(len(weights)).repeat(self.rounds)
         if search.settings.duels:
             return Matches(weights, fresh[slots], seats, candidates, candidates ^ 1)

@@ -37,7 +37,13 @@ def test_all_of_a_runs_verdicts_together_err_in_under_one_run_in_twenty(tmp_path
 def test_a_verdict_plays_more_the_more_noise_there_is(tmp_path):
     played = []
     for noise in (0, 2, 100):
-        tune(tempting(1, noise), LINE, games=8000, settings={"generations": 20}, run=tmp_path / str(noise))
+        tune(
+            tempting(1, noise),
+            LINE,
+            games=8000,
+            settings={"generations": 20},
+            run=tmp_path / str(noise),
+        )
         played.append(load_run(tmp_path / str(noise)).verdict_details.games)
     assert played[0] == 500 < played[1] < played[2] == 4000
 

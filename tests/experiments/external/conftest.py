@@ -1,3 +1,4 @@
+import codecs
 import os
 import tempfile
 import time
@@ -8,6 +9,20 @@ import pytest
 from tests.conftest import Reply
 
 X = "x = { start = 3, low = 0, high = 9, type = 'int' }"
+SAVED = {
+    "clean": str.encode,
+    "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
+    "stray spaces": lambda text: text.replace("\n", " \t\n  ").replace(",", " , ").encode(),
+    "exponents": lambda text: text.replace("0.00001", "1e-5").encode(),
+}
+
+
+def needs(is_there, what):
+    """Skip a test without it, but never in CI."""
+    return pytest.mark.skipif(not is_there and not os.environ.get("CI"), reason=f"needs {what}")
 
 
 class Answer(Reply):

@@ -145,8 +145,8 @@ def test_no_worker_idles_behind_a_slow_game(project):
         ({"scores": [5, 5], "ranks": [2, 1]}, 1, Outcome(5, 1, 0)),
         ({"ranks": [0, 0, 2]}, 0, Outcome(0.75, 0.5)),
         ({"ranks": [0, 1], "errors": [1, 0]}, 0, Outcome(0, 0, None, True)),
-        ({"ranks": [0, 1], "errors": [1, 0]}, 1, Outcome(1, 1)),
-        ({"ranks": [0, 0], "errors": [1, 1]}, 0, Outcome(0, 0, None, True)),
+        ({"ranks": [0, 1], "errors": [1, 0]}, 1, Outcome(1, 1, rival_crashed=True)),
+        ({"ranks": [0, 0], "errors": [1, 1]}, 0, Outcome(0, 0, None, True, True)),
         ({"scores": [9, 2], "errors": [True, False]}, 0, Outcome(9, 0, -7, True)),
     ],
 )
@@ -199,7 +199,8 @@ def test_league_runners_count_a_crash_as_a_loss(project, runner):
     reply = project.eval(games=1)
     assert (reply.json["win_rate"], reply.json["failures"]) == (0, 0)
     assert "the start values crashed" in reply.err
-    assert project.lines("arguments") == ["me", "you"]
+    assert reply.json["forfeits"] == 1
+    assert project.lines("arguments")[runner == "cgarena" :] == ["me", "you"]
 
 
 def test_the_clop_runner(project):

@@ -18,6 +18,8 @@ def python(project, body, task="", **tables):
         "def play(params, seeds): return (seeds * 0 + params['x']).astype('f4')",
         "def play(params, seeds): yield from (params['x'] for _ in seeds)",
         "def play(params, seed): print('thinking', end=''); return params['x']",
+        "import numpy\ndef play(params, seed): return numpy.array([params['x']])",
+        "import numpy\ndef play(params, seeds): return numpy.full((len(seeds), 1), params['x'])",
     ],
 )
 def test_a_function_takes_one_seed_or_many(project, body):
@@ -89,3 +91,13 @@ def test_resume_notices_a_module_that_the_function_imports(project):
     assert project.tune().code == 0
     project.write("helper.py", "BONUS = 2")
     assert "the hash of helper.py was" in project("resume", "run", "--games=48").refusal
+
+
+def test_a_function_gets_arrays_and_no_inactive_parameter(project):
+    body = "def play(params, seed): return (params['t'] @ params['t'].T).sum() + len(params) / 10"
+    parameters = (
+        "t = { start = [[1, 2]], low = 0, high = 9 }\n"
+        "y = { start = 1, low = 0, high = 9, when = 't[0,0] > 5' }"
+    )
+    python(project, body, parameters=parameters)
+    assert project.eval().json["score"] == 5.1

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from bottune.optimize.progress import LiveProgress
+from bottune.optimize.progress import Progress
+from tests.experiments.external.conftest import needs
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 NOISY = "echo $(($2 * 2 + $1 % 5))"
 REAL = "x = { start = 300, low = 0, high = 900, type = 'int' }"
-needs_compiler = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+needs_compiler = needs(shutil.which("g++"), "g++")
 
 
 @pytest.mark.parametrize("optimizer", ["spsa", "es", "cma", "ga", "tpe"])
@@ -33,7 +34,7 @@ def test_a_resumed_run_is_exact_from_any_folder(project, monkeypatch, tmp_path):
     whole = project.tune(run="whole").json
     project.toml = os.path.relpath(project.toml)
     with monkeypatch.context() as patch:
-        patch.setattr(LiveProgress, "generation", interrupt)
+        patch.setattr(Progress, "generation", interrupt)
         assert project.tune(run="parts").code == 130
     assert 0 < project("show", "parts", "--json").json["games"] < whole["games"]
     monkeypatch.chdir(tmp_path / "whole")

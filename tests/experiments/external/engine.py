@@ -1,0 +1,42 @@
+"""A UCI engine that plays the first legal move, logs what it is told, and misbehaves on request."""
+
+import os
+import sys
+import time
+
+import chess
+
+OPTIONS = """option name Fault type combo default none var none var crash var illegal var hang
+option name Score type spin default 0 min -1000 max 1000
+option name King Safety type spin default 5 min 0 max 10
+option name Table[0][1] type spin default 0 min 0 max 9
+option name Table[0][0] type spin default 0 min 0 max 9
+option name Scale type string default 1.5
+option name Threads type spin default 4 min 1 max 8
+option name Prune type check default true
+option name Clear Hash type button
+uciok"""
+
+values = {"Fault": sys.argv[1] if sys.argv[1:] else "none", "Score": "0"}
+with open("told", "a", buffering=1) as log:
+    for line in sys.stdin:
+        log.write(f"{os.getpid()} {line}")
+        match line.split():
+            case ["uci"]:
+                print(OPTIONS)
+            case ["isready"]:
+                print("readyok")
+            case ["setoption", "name", name, "value", value]:
+                values[name] = value
+            case ["position", *words]:
+                board = chess.Board(" ".join(words[1:7])) if words[0] == "fen" else chess.Board()
+                for move in words[words.index("moves") + 1 :] if "moves" in words else ():
+                    board.push(chess.Move.from_uci(move))
+            case ["go", *_]:
+                if values["Fault"] == "crash":
+                    sys.exit("out of cheese")
+                time.sleep(600 if values["Fault"] == "hang" else 0)
+                move = "a1a1" if values["Fault"] == "illegal" else min(board.legal_moves, key=str)
+                print(f"info depth 1 score cp {values['Score']}\ninfo string score cp 77")
+                print(f"bestmove {move} ponder a2a3")
+        sys.stdout.flush()
