@@ -1,14 +1,16 @@
 """Which tuned values mattered: each goes back to its start in turn, in the same fresh games."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
 import numpy as np
 
 from bottune.core.errors import InputError
-from bottune.core.space import Params
-from bottune.core.wording import columns, counted, number, plain
+from bottune.core.parameters import Array
+from bottune.core.space import Params, Space
+from bottune.core.wording import columns, counted, number, plain, quoted
 from bottune.experiments.present.summary import gain_text
 from bottune.optimize import Task
 from bottune.optimize.measure.scores import gains, judge_sides
@@ -23,16 +25,21 @@ from bottune.optimize.workers.evaluator import Evaluator
 USUAL_SECONDS = 300
 FEWEST_SEEDS = 2  # for an interval
 FEWEST_USUAL_SEEDS = 10
+MOST_LINEUPS = 1000
 EFFECTS = {"better": "helps", "worse": "hurts", "unproven": "unproven"}
 
 
-def changed(run: Run) -> list[str]:
-    return [name for name, each in run.space.items() if run.params[name] != each.start]
+@dataclass(frozen=True)
+class Plan:
+    """The games of an ablation. Each line-up plays the whole schedule."""
 
+    lineups: dict[str, Params]  # by the name of what is back at its start
+    not_allowed: list[str]  # what would break a rule of the space, were it to go back alone
+    schedule: Schedule
 
-def lineups(run: Run) -> int:
-    """How many sets of values play: tuned, start, and one for each changed parameter."""
-    return len(changed(run)) + 2
+    @property
+    def games(self) -> int:
+        return (len(self.lineups) + 2) * len(self.schedule)  # tuned and start play too
 
 
 def check_ablatable(run: Run) -> None:
@@ -41,14 +48,26 @@ def check_ablatable(run: Run) -> None:
             f"{run.folder} was begun from Python, so its games cannot be played from here;"
             " ablate a run begun with `bottune tune`"
         )
-    if not changed(run):
+    if not _changed(run):
         raise InputError(f"every value in {run.folder} is still at its start; tune it further")
 
 
-def plan(run: Run, task: Task, games: int | None, seed: int) -> Schedule:
-    """The matches that every line-up plays, against the verdict's rivals, for `games` in all."""
+def plan(run: Run, task: Task, games: int | None, seed: int, only: Sequence[str] = ()) -> Plan:
+    """Against the verdict's rivals, for `games` in all. An array goes back as one, or by parts."""
+    space, start = run.space, run.space.start
+    names = list(dict.fromkeys(only or _changed(run)))
+    if len(names) > MOST_LINEUPS:
+        raise InputError(
+            f"{len(names):,} parameters changed, and the limit is {MOST_LINEUPS:,};"
+            " choose some with --only"
+        )
+    lineups = {
+        name: space.merge({name: _part(space, start, name)}, into=run.params) for name in names
+    }
+    not_allowed = [name for name, values in lineups.items() if not space.allows(values)]
+    lineups = {name: values for name, values in lineups.items() if name not in not_allowed}
     rivals = fixed_rivals(task, bool(run.settings.self_play) or run.settings.duels)
-    each_seed = lineups(run) * task.seats
+    each_seed = (len(lineups) + 2) * task.seats
     if games is None:
         games = max(_usual_games(run), FEWEST_USUAL_SEEDS * each_seed)
     seeds = games // each_seed
@@ -59,7 +78,18 @@ def plan(run: Run, task: Task, games: int | None, seed: int) -> Schedule:
         )
     if seeds > len(rivals):
         seeds -= seeds % len(rivals)
-    return draw_schedule(task, rivals, seeds * task.seats, Purpose.EVALUATION, seed)
+    schedule = draw_schedule(task, rivals, seeds * task.seats, Purpose.EVALUATION, seed)
+    return Plan(lineups, not_allowed, schedule)
+
+
+def _changed(run: Run) -> list[str]:
+    start = run.space.start
+    return [name for name, value in run.params.items() if not np.array_equal(value, start[name])]
+
+
+def _part(space: Space, values: Params, spelling: str) -> Any:
+    name, index = space.locate(spelling)
+    return values[name][index].tolist() if isinstance(space[name], Array) else values[name]
 
 
 def _usual_games(run: Run) -> int:
@@ -69,15 +99,15 @@ def _usual_games(run: Run) -> int:
     return min(run.games + run.settings.games_of_verdict, affordable, MOST_MEASURED_GAMES)
 
 
-def ablate(run: Run, evaluator: Evaluator, schedule: Schedule) -> dict[str, Any]:
+def ablate(run: Run, evaluator: Evaluator, plan: Plan) -> dict[str, Any]:
     """As JSON. A `gain` is what the tuned values lose when that parameter goes back."""
-    space, start = run.space, run.space.pack({})
+    space, start, schedule = run.space, run.space.pack({}), plan.schedule
     tuned = evaluator.play(schedule.matches(start, space.pack(run.params)))
     if len(tuned.failed) == len(schedule):
         raise InputError(f"every game fails: {tuned.failure(0).message}; mend the task")
 
     def put_back(values: Params) -> dict[str, Any]:
-        other = evaluator.play(schedule.matches(start, space.pack(run.params | values)))
+        other = evaluator.play(schedule.matches(start, space.pack(values)))
         leads = gains(tuned, other)
         gain = estimate_gain(leads, schedule.groups)
         return {
@@ -88,17 +118,19 @@ def ablate(run: Run, evaluator: Evaluator, schedule: Schedule) -> dict[str, Any]
             "failures": len(other.failed),
         }
 
+    before, after = space.start, run.params
     rows = [
-        {"name": name, "start": space[name].start, "tuned": run.params[name]}
-        | put_back({name: space[name].start})
-        for name in changed(run)
+        {"name": name, "start": _part(space, before, name), "tuned": _part(space, after, name)}
+        | put_back(values)
+        for name, values in plan.lineups.items()
     ]
     return {
         "run": str(run.folder),
-        "games": lineups(run) * len(schedule),
+        "games": plan.games,
         "games_each": len(schedule),
         "gain_unit": run.facts.gain_unit,
         "failures": len(tuned.failed),
+        "not_allowed": plan.not_allowed,
         "all": put_back(space.start),
         "parameters": sorted(
             rows, key=lambda row: -np.inf if row["gain"] is None else -row["gain"]
@@ -116,7 +148,7 @@ def describe(found: dict[str, Any]) -> str:
     ]
     for each in results:
         effect = EFFECTS[each["verdict"]] if each["games_changed"] else "none seen"
-        values = [number(each[key]) if key in each else "" for key in ("start", "tuned")]
+        values = [_brief(each[key]) if key in each else "" for key in ("start", "tuned")]
         rows.append([plain(each["name"]), effect, *values, gain_text(each, median(reaches or [0]))])
     head = [
         f"{found['run']}: each parameter put back to its start,"
@@ -126,9 +158,21 @@ def describe(found: dict[str, Any]) -> str:
     return "\n".join(map(plain, [*head, "", *columns(rows, left=2), "", *_remarks(found)]))
 
 
+def _brief(value: Any) -> str:
+    return (
+        "×".join(map(str, np.shape(value))) + " array" if isinstance(value, list) else number(value)
+    )
+
+
 def _remarks(found: dict[str, Any]) -> Iterator[str]:
     rows = found["parameters"]
     yield "Parameters interact, so their gains need not add up."
+    if names := found["not_allowed"]:
+        yield f"Left out, since putting one back alone breaks a rule: {', '.join(names)}."
+    if arrays := [
+        each["name"] for each in rows if np.ndim(each["start"]) and "[" not in each["name"]
+    ]:
+        yield f"An array goes back as one. For a part of it: --only {quoted(f'{arrays[0]}[0]')}"
     if any(each["verdict"] == "unproven" and each["games_changed"] for each in rows):
         yield f"--games {4 * found['games']} would halve the intervals."
     if len(rows) >= 10:

@@ -1,10 +1,10 @@
 """Arguments and options that several commands share."""
 
-import json
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from bottune.core.files import dump_json
 from bottune.core.registry import game_names
 
 GAMES = ", ".join(game_names())
@@ -38,4 +38,4 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, allow_nan=False))
+    print(dump_json(value, allow_nan=False))

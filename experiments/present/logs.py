@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 from itertools import chain
 from typing import Any, TextIO
 
@@ -34,12 +35,11 @@ def write_jsonl(table: Table, out: TextIO) -> None:
 
 def write_text(table: Table, out: TextIO) -> None:
     """The totals, and the parameters too where they fit."""
-    kept = [i for i, name in enumerate(table.columns) if "." not in name]
-    named = [i for i, name in enumerate(table.columns) if name.startswith("params.")]
-    fits = len(kept) + len(named) <= MOST_COLUMNS
-    kept += named if fits else []
-    rows = [[number(row[i]) for i in kept] for row in table.rows]
-    print("\n".join(columns([[plain(table.columns[i]) for i in kept], *rows], left=0)), file=out)
+    named = [name for name in table.columns if name.startswith("params.")]
+    fits = len(table.totals) + len(named) <= MOST_COLUMNS
+    table = replace(table, parts=table.parts[:1] if fits else [])
+    rows = [[number(cell) for cell in row] for row in table.rows]
+    print("\n".join(columns([[plain(name) for name in table.columns], *rows], left=0)), file=out)
     if not fits:
         print("For the parameters' columns, add --format csv or --format jsonl.", file=out)
 

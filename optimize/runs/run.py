@@ -1,7 +1,7 @@
 """A stored run, read without disturbing whoever is writing it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -71,12 +71,12 @@ class Run(Result):
     @cached_property
     def generations(self) -> "pandas.DataFrame":
         """One row for each generation. Its answer so far is in the columns `params.NAME`."""
-        return tables.frame(tables.generations(self.space, self.rows(Generation)))
+        return tables.generations(self.space, self.rows(Generation)).frame()
 
     @cached_property
     def candidates(self) -> "pandas.DataFrame":
         """One row for each candidate, with its values in the columns `params.NAME`."""
-        return tables.frame(tables.candidates(self.space, self.rows(Candidates)))
+        return tables.candidates(self.space, self.rows(Candidates)).frame()
 
     def rows(self, kind: type[Row], first: int = 0, arrays: bool = True) -> Iterator[Row]:
         """A table on disk, a page at a time, up to this run's latest generation."""
@@ -118,7 +118,6 @@ class Run(Result):
 
     @property
     def weight_file(self) -> WeightFile:
-        who = self.identity
         origin = {
             "command": self.command,
             "optimizer": self.settings.optimizer,
@@ -129,7 +128,15 @@ class Run(Result):
             "gain_ci": self.gain_ci,
             "gain_unit": self.facts.gain_unit,
         }
-        sets = [WeightSet(who.options, self.params, origin)]
+        return self.weights_of(self.params, origin)
+
+    def weights_of(self, params: Params, origin: Mapping[str, object]) -> WeightFile:
+        who, inactive = self.identity, sorted(params.keys() - self.space.active(params).keys())
+        sets = [
+            WeightSet(
+                who.options, params, {**origin, **({"inactive": inactive} if inactive else {})}
+            )
+        ]
         return WeightFile(who.task, who.agent, who.agent_version, sets)
 
     def refresh_weights(self) -> None:

@@ -5,7 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import asdict, fields
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, get_origin
 
@@ -14,6 +14,7 @@ import numpy as np
 from bottune.core.arrays import Floats
 from bottune.core.errors import InputError
 from bottune.optimize.runs import migrations
+from bottune.optimize.runs.constants import ROWS_OF_WEIGHTS, Constants
 from bottune.optimize.runs.database import Database
 from bottune.optimize.runs.migrations import FORMAT
 from bottune.optimize.runs.records import (
@@ -107,7 +108,7 @@ class Store:
             if end_verdict:
                 connection.execute("DELETE FROM verdict_parts")
             for row in rows:
-                values = [_encode(value) for value in vars(row).values()]
+                values = [_encode(value) for value in vars(self._on_disk(row)).values()]
                 slots = ", ".join("?" * len(values))
                 connection.execute(f"INSERT INTO {TABLES[type(row)]} VALUES ({slots})", values)
             if facts:
@@ -153,7 +154,16 @@ class Store:
                 elif get_origin(column.type) is dict:
                     value = json.loads(value)
                 values.append(value)
-            return kind(*values)
+            record = kind(*values)
+            return self._constants.restore(record) if kind in ROWS_OF_WEIGHTS else record
+
+    def _on_disk(self, row: AnyRow) -> AnyRow:
+        return self._constants.strip(row) if type(row) in ROWS_OF_WEIGHTS else row
+
+    @cached_property
+    def _constants(self) -> Constants:
+        [(text,)] = self.database.query("SELECT json FROM facts WHERE name = 'space'")
+        return Constants(json.loads(text))
 
 
 def _upgrade(version: int) -> list[str]:

@@ -84,7 +84,7 @@ class Search:
             self._ask_ahead()
             same = _digest(self._asked[0].points) == stored.digest
         if same:
-            self._tell(stored.fitness)
+            self._tell(stored.fitness, stored.weights)
         return same
 
     def step(self) -> Steps[tuple[Generation, Candidates, list[FailedMatch]]]:
@@ -99,7 +99,7 @@ class Search:
         fitness, scores = failures.fair_means(outcomes, optimizer.groups, asked.rounds)
         if np.isnan(fitness).all():
             yield from failures.check_start(self.task, self.rivals, self.settings.seed)
-        informative = self._tell(fitness)
+        informative = self._tell(fitness, asked.weights)
         answer = self.box.weights(optimizer.answer)
         if self.done and self._has_failures:
             answer = yield from self._working_answer(answer, asked, fitness)
@@ -158,12 +158,16 @@ class Search:
     def _matches_of(self, asked: "_Asked") -> list[Matches]:
         return [asked.matches] if asked.probe is None else [asked.matches, asked.probe]
 
-    def _tell(self, fitness: Floats) -> bool:
-        asked = self._asked.popleft()
+    def _tell(self, fitness: Floats, weights: Floats) -> bool:
+        """`weights` are those played, or empty if they were not stored."""
+        asked, active = self._asked.popleft(), None
+        if self.task.space.constraints:
+            played = weights.reshape(len(fitness), -1) if len(weights) else asked.weights
+            active = self.box.active(played)
         self.games += asked.rounds * len(fitness) + asked.probed * len(self._probe)
         self.generation += 1
         self._has_failures |= bool(np.isnan(fitness).any())
-        informative = self.optimizer.tell(fitness)
+        informative = self.optimizer.tell(fitness, active)
         if self._pool_moves:
             self.pool.observe(self.box.weights(self.optimizer.centre))
         return informative
