@@ -5,23 +5,41 @@ import json
 import os
 import re
 import time
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
 from bottune.core.errors import InputError
-from bottune.optimize.runs.lock import LOCK
-from bottune.optimize.runs.run import WEIGHTS, Run, load_run
+from bottune.core.weights import WeightFile
+from bottune.optimize.runs.run import Run, load_run
 from bottune.optimize.runs.store import FILE
 
 HOME = Path("runs")
 ELSEWHERE = HOME / ".elsewhere"  # JSON Lines of paths
 
 
-def new_folder(task: str) -> Path:
+@contextlib.contextmanager
+def new_folder(task: str) -> Iterator[Path]:
+    """A folder under `runs/` that no other process has. It goes again if no run comes of it."""
     name = re.sub(r"[^\w.-]+", "-", task)[:60]
     stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
-    folders = (HOME / (f"{stem}-{n}" if n > 1 else stem) for n in count(1))
-    return next(folder for folder in folders if not os.path.lexists(folder))
+    made = [] if os.path.lexists(HOME) else [HOME]
+    for number in count(1):
+        folder = HOME / (f"{stem}-{number}" if number > 1 else stem)
+        try:
+            folder.mkdir(parents=True)  # which only one of several processes can do
+            break
+        except OSError as error:
+            if not os.path.lexists(folder):
+                raise InputError(
+                    f"cannot write a run to {folder}: {error.strerror}; choose another with --run"
+                ) from None
+    try:
+        yield folder
+    finally:
+        with contextlib.suppress(OSError):
+            for each in (folder, *made):
+                each.rmdir()
 
 
 def remember(folder: Path) -> None:
@@ -29,8 +47,8 @@ def remember(folder: Path) -> None:
     if folder.resolve().parent != HOME.resolve():
         with contextlib.suppress(OSError):
             HOME.mkdir(exist_ok=True)
-            with ELSEWHERE.open("a") as file:
-                file.write(json.dumps(str(folder)) + "\n")
+            with ELSEWHERE.open("a") as file:  # the line before may have lost its end
+                file.write(f"\n{json.dumps(str(folder))}\n")
 
 
 def is_run(folder: Path) -> bool:
@@ -40,8 +58,10 @@ def is_run(folder: Path) -> bool:
 def known_folders() -> list[Path]:
     """The run last written to comes last."""
     folders = [path.parent for path in HOME.glob(f"*/{FILE}")]
-    with contextlib.suppress(OSError, ValueError):
-        folders += [Path(json.loads(line)) for line in ELSEWHERE.read_text().splitlines()]
+    with contextlib.suppress(OSError):
+        for line in ELSEWHERE.read_bytes().splitlines():
+            with contextlib.suppress(ValueError, TypeError, RecursionError):  # blank, or torn
+                folders.append(Path(json.loads(line)))
     found = {folder.resolve(): folder for folder in folders if is_run(folder)}
     return sorted(found.values(), key=lambda folder: (folder / FILE).stat().st_mtime_ns)
 
@@ -62,12 +82,6 @@ def open_run(run: str | Path | None) -> Run:
     return load_run(find_folder(run))
 
 
-def check_outside_runs(output: Path) -> None:
-    """Refuse an output path that would overwrite a config or one of a run's own files."""
-    path = Path(os.path.realpath(output))
-    if path.suffix.lower() == ".toml" and path.exists():
-        raise InputError(
-            f"{output} looks like a config, which this would overwrite; choose another"
-        )
-    if path.name in (FILE, f"{FILE}-journal", LOCK, WEIGHTS) and is_run(path.parent):
-        raise InputError(f"{output} is part of a run; choose another place")
+def start_weights(run: Run) -> WeightFile:
+    """The values that a run began from, to stand in for tuned ones that lost to them."""
+    return run.weights_of(run.space.start, {"command": run.command, "values": "start"})

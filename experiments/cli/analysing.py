@@ -21,11 +21,10 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Plot one run, or several overlaid, on a page that works offline."""
-    from bottune.core.files import check_writable
-    from bottune.experiments.runs import check_outside_runs, find_folder, open_run
+    from bottune.experiments.outputs import check_page
+    from bottune.experiments.runs import find_folder, open_run
 
-    check_outside_runs(output)
-    check_writable(output)
+    check_page(output)
     named = map(find_folder, runs) if runs else [find_folder(None)]
     folders = {folder.resolve(): folder for folder in named}
     states = [open_run(folder) for folder in folders.values()]
@@ -48,6 +47,10 @@ def ablate(
             help="Games in all; by default as many as the run played, or five minutes' worth.",
         ),
     ] = None,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Put back only this parameter, or this part of an array."),
+    ] = None,
     seed: options.Seed = 0,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
@@ -65,12 +68,11 @@ def ablate(
     then = state.legs[-1].versions
     if drifted := [name for name, now in task.versions().items() if then.get(name) != str(now)]:
         log.warning("Warning: changed since this run was tuned: %s.", ", ".join(drifted))
-    matches = ablation.plan(state, task, games, seed)
-    total = ablation.lineups(state) * len(matches)
+    plan = ablation.plan(state, task, games, seed, only or ())
     with evaluating(
-        task, open_workers(task, workers, cluster=cluster), "Ablating", total
+        task, open_workers(task, workers, cluster=cluster), "Ablating", plan.games
     ) as evaluator:
-        found = ablation.ablate(state, evaluator, matches)
+        found = ablation.ablate(state, evaluator, plan)
     if as_json:
         return options.print_json(found)
     print(ablation.describe(found))

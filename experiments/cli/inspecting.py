@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bottune.core.errors import InputError, pick
+from bottune.core.errors import InputError, RunError, pick
 from bottune.experiments.cli import options
 from bottune.experiments.export import FORMATS
 
@@ -21,7 +21,7 @@ def runs(as_json: options.Json = False) -> None:
     for folder in known_folders():
         try:
             state = open_run(folder)
-        except InputError as error:
+        except (InputError, RunError) as error:
             print(error, file=sys.stderr)
             continue
         listed.append(
@@ -100,9 +100,12 @@ def export(
     agent: Annotated[
         str | None, Option(metavar="NAME", help="With GAME, whose shipped weights.")
     ] = None,
+    even_if_worse: Annotated[
+        bool, Option("--even-if-worse", help="The tuned values of a run that lost to its start.")
+    ] = False,
     as_json: Annotated[bool, Option("--json", hidden=True)] = False,  # the default format already
 ) -> None:
     """Write weights for a bot to use, a whole bot, or a run's candidates as an Optuna study."""
     from bottune.experiments.export.request import export_weights
 
-    export_weights(source, pick("format", form, FORMATS), output, add, agent)
+    export_weights(source, pick("format", form, FORMATS), output, add, agent, even_if_worse)

@@ -31,8 +31,9 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play one game and show how it went."""
-    from bottune.core.files import check_writable, write_file
+    from bottune.core.files import write_file
     from bottune.core.game import GameSetup, Player
+    from bottune.experiments.outputs import check_page, check_recording
     from bottune.experiments.present.playback import render
     from bottune.experiments.spec import players
     from bottune.experiments.spec.weight_sources import read_params
@@ -43,8 +44,10 @@ def play(
             raise InputError(f"{game.name} has no --{extra}; leave it out")
     if hints and not interactive:
         raise InputError("hints are for when you play yourself; add --interactive")
-    for path in filter(None, (replay, watch)):
-        check_writable(path)
+    if replay:
+        check_recording(replay, game)
+    if watch:
+        check_page(watch)
     ours = game.find_agent(agent)
     params = read_params(weights or "tuned", game.name, ours, chosen)
     home = Player(ours, players.changed(ours.space, params, players.assignments("--param", param)))

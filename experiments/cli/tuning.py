@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -96,11 +96,11 @@ def tune(
         "seed": settings.seed,
         "parallel": parallel,
     }
-    folder = run or runs.new_folder(subject.identity.task)
-    task._identity = replace(subject.identity_in(folder), command=_command(target, flags))
-    check_vacant(folder)
-    runs.remember(folder)
-    _play(task, settings, folder, time=seconds, workers=workers, cluster=cluster)
+    with nullcontext(run) if run else runs.new_folder(subject.identity.task) as folder:
+        task._identity = replace(subject.identity_in(folder), command=_command(target, flags))
+        check_vacant(folder)
+        runs.remember(folder)
+        _play(task, settings, folder, time=seconds, workers=workers, cluster=cluster)
     show(str(folder), as_json=as_json)
 
 

@@ -22,7 +22,7 @@ from optuna.trial import FrozenTrial, TrialState
 from bottune.core.errors import InputError
 from bottune.core.files import check_writable, write_file
 from bottune.core.notices import log
-from bottune.core.parameters import Choice, Integer, Parameter
+from bottune.core.parameters import Array, Choice, Integer, Parameter
 from bottune.core.wording import plain, quoted
 from bottune.experiments.export.request import Request
 from bottune.optimize.measure.strength import sign
@@ -34,6 +34,7 @@ SQLITE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 MOST_IN_A_JOURNAL = 100_000
 MOST_IN_SQLITE = 10_000
 MOST_TRIALS = 5000
+MOST_NUMBERS = 1000
 
 
 def write_study(request: Request) -> None:
@@ -46,9 +47,14 @@ def write_study(request: Request) -> None:
     if output.is_file() and output.stat().st_size:
         raise InputError(f"{output} exists and may hold other studies; remove it, or name another")
     is_sqlite = output.suffix.lower() in SQLITE_SUFFIXES
-    tuned = {name: _distribution(each) for name, each in state.space.items() if each.tunable}
+    tuned = {name: _distribution(each) for name, each in state.space.flat.items() if each.tunable}
     most = min(MOST_TRIALS, (MOST_IN_SQLITE if is_sqlite else MOST_IN_A_JOURNAL) // len(tuned))
-    total = sum(len(each.fitness) for each in state.rows(Candidates))
+    total = sum(len(each.fitness) for each in state.rows(Candidates) if len(each.weights))
+    if len(tuned) > MOST_NUMBERS or (state.latest and not total):
+        raise InputError(
+            f"a study holds up to {MOST_NUMBERS:,} numbers, and this run has {len(tuned):,} or kept"
+            " no candidate's; see them with `bottune report` or `bottune log --format csv`"
+        )
     stride = max(1, math.ceil(total / most)) | 1  # odd, to take both sides of mirrored pairs
     trials = [_trial(state, tuned, *each) for each in islice(_candidates(state), 0, None, stride)]
     optuna.logging.set_verbosity(optuna.logging.WARNING)
@@ -64,6 +70,7 @@ def write_study(request: Request) -> None:
 
 
 def _distribution(parameter: Parameter) -> BaseDistribution:
+    assert not isinstance(parameter, Array)
     if isinstance(parameter, Choice):
         return CategoricalDistribution(parameter.choices)
     if isinstance(parameter, Integer):
@@ -72,20 +79,22 @@ def _distribution(parameter: Parameter) -> BaseDistribution:
 
 
 def _candidates(state: Run) -> Iterator[tuple[Candidates, int]]:
-    return ((each, index) for each in state.rows(Candidates) for index in range(len(each.fitness)))
+    kept = (each for each in state.rows(Candidates) if len(each.weights))
+    return ((each, index) for each in kept for index in range(len(each.fitness)))
 
 
 def _trial(
     state: Run, tuned: dict[str, BaseDistribution], stored: Candidates, index: int
 ) -> FrozenTrial:
-    values = state.space.unpack(stored.weights.reshape(len(stored.fitness), -1)[index])
+    space, weights = state.space, stored.weights.reshape(len(stored.fitness), -1)[index]
+    values = space.flatten(space.active(space.unpack(weights)))
     fitness = float(stored.fitness[index])
     failed = math.isnan(fitness)
     return optuna.trial.create_trial(
         state=TrialState.FAIL if failed else TrialState.COMPLETE,
         value=None if failed else sign(state) * fitness,
-        params={name: values[name] for name in tuned},
-        distributions=tuned,
+        params={name: values[name] for name in tuned if name in values},
+        distributions={name: each for name, each in tuned.items() if name in values},
         user_attrs={"generation": stored.generation, "candidate": index, "games": stored.games},
     )
 
@@ -95,7 +104,8 @@ def _fill(storage: BaseStorage, state: Run, trials: list[FrozenTrial]) -> None:
     name = plain(state.folder.resolve().name)
     direction = StudyDirection.MAXIMIZE if sign(state) > 0 else StudyDirection.MINIMIZE
     study = optuna.create_study(storage=storage, study_name=name, direction=direction)
-    facts = {"command": state.command, "unit": state.facts.gain_unit, "answer": state.params}
+    answer = state.space.flatten(state.params)
+    facts = {"command": state.command, "unit": state.facts.gain_unit, "answer": answer}
     for key, value in facts.items():
         study.set_user_attr(key, value)
     study.add_trials(trials)

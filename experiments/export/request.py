@@ -6,12 +6,13 @@ from importlib import import_module
 from pathlib import Path
 
 from bottune.core.errors import InputError
-from bottune.core.files import write_file
+from bottune.core.files import read_text, write_file
 from bottune.core.notices import log
 from bottune.core.registry import is_game, load_game
 from bottune.core.weights import WeightFile, read_weight_file
 from bottune.experiments.export import FORMATS
-from bottune.experiments.runs import check_outside_runs, find_folder, is_run, open_run
+from bottune.experiments.outputs import check_output, check_outside_runs
+from bottune.experiments.runs import find_folder, is_run, open_run, start_weights
 from bottune.optimize.runs.run import Run
 from bottune.optimize.runs.store import FILE
 
@@ -48,19 +49,55 @@ def _read_source(source: str | None, agent: str | None) -> tuple[WeightFile, Run
 
 
 def export_weights(
-    source: str | None, form: str, output: Path | None, add: bool, agent: str | None = None
+    source: str | None,
+    form: str,
+    output: Path | None,
+    add: bool,
+    agent: str | None = None,
+    even_if_worse: bool = False,
 ) -> None:
     if add and (form != "json" or output is None):
         raise InputError("--add joins sets in a weight file; use it with -o FILE and format json")
     if output:
         check_outside_runs(output)
     weights, state = _read_source(source, agent)
+    falls_back = state and state.verdict == "worse" and not even_if_worse and form != "optuna"
+    if state and falls_back:
+        weights = start_weights(state)
+    if output and form not in ("bot", "optuna"):  # which have rules of their own
+        is_source = source and os.path.isfile(source) and output.resolve() == Path(source).resolve()
+        if is_source and form != "json":
+            raise InputError(f"{output} is what is being exported; choose another name")
+        check_output(output, "export", lambda path: _is_export(path, weights))
     module, function = FORMATS[form]
     write = getattr(import_module(f"{__package__}.{module}"), function)
     write(Request(weights, state, output, add))
-    for verdict in dict.fromkeys(str(each.origin.get("verdict")) for each in weights.sets):
-        if verdict != "better" and form != "optuna":
-            why = "have no verdict yet" if verdict == "None" else f"have the verdict {verdict!r}"
-            log.warning("Warning: these weights %s, so they may not beat the start values.", why)
+    if state and falls_back:
+        log.warning(
+            "Warning: %s ended worse than it began, so these are its start values. For its tuned"
+            " values, add --even-if-worse.",
+            state.folder,
+        )
+    elif form != "optuna":
+        _warn_of_verdicts(weights)
     if output:
         log.info("Wrote %s", output)
+
+
+def _is_export(path: Path, weights: WeightFile) -> object:
+    from bottune.experiments.export.snippets import is_snippet
+
+    return is_snippet(read_text(path), weights) or read_weight_file(path)
+
+
+def _warn_of_verdicts(weights: WeightFile) -> None:
+    tuned = [each for each in weights.sets if each.origin.get("values") != "start"]
+    for verdict in dict.fromkeys(str(each.origin.get("verdict")) for each in tuned):
+        if verdict == "worse":
+            log.warning(
+                "Warning: these weights have the verdict 'worse': they lost to the start values"
+                " that they were tuned from. Keep those."
+            )
+        elif verdict != "better":
+            why = "have no verdict yet" if verdict == "None" else f"have the verdict {verdict!r}"
+            log.warning("Warning: these weights %s, so they may not beat the start values.", why)

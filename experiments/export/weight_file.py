@@ -15,7 +15,7 @@ def write_json(request: Request) -> None:
             raise InputError(
                 f"{output} holds weights for {old.task} {old.agent}; add to another file"
             )
-        fresh = [each.options for each in weights.sets]
-        kept = [each for each in old.sets if each.options not in fresh]
+        stale = [each.options for fresh in weights.sets for each in old.same_options(fresh.options)]
+        kept = [each for each in old.sets if each.options not in stale]
         weights = replace(weights, sets=[*kept, *weights.sets])
     request.deliver(weights.dumps())

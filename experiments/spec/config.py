@@ -13,8 +13,18 @@ from bottune.core.files import MEGABYTE, read_text
 from bottune.optimize.optimizers import CLASSES
 from bottune.optimize.settings import LIMITS
 
-KEY = r""""[^"]*"|'[^']*'|[\w-]+"""
-KEYED_LINE = re.compile(rf"\s*(?P<header>\[)?(?P<keys>\s*(?:{KEY})(?:\s*\.\s*(?:{KEY}))*)\s*[\]=]")
+CONFIG_LIMIT = 4 * MEGABYTE  # room for 20,000 parameters, each in a table of its own
+KEY = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|[\w-]++"""
+KEYED_LINE = re.compile(
+    rf"\s*+(?P<header>\[)?(?P<keys>\s*+(?:{KEY})(?:\s*+\.\s*+(?:{KEY}))*+)\s*+[\]=]"
+)
+# tomllib needs memory by the square of a key's length, and Python prints no number so long.
+EXCESSES = {
+    "a key has too many dots": re.compile(rf"(?:\.[ \t]*+(?:{KEY})[ \t]*+){{32}}"),
+    "a number is too long": re.compile(
+        r"[=\[,]\s*+[-+]?(?:0x[0-9a-fA-F_]{400}|0?[ob]?[0-9_]{400})"
+    ),
+}
 
 
 class _BadKey(InputError):
@@ -124,9 +134,14 @@ def _line_of(path: Path, keys: Sequence[str]) -> int | None:
 
 
 def read_config(path: Path) -> Config:
+    text = read_text(path, CONFIG_LIMIT)
+    for cause, pattern in EXCESSES.items():
+        if found := pattern.search(text):
+            line = text.count("\n", 0, found.end()) + 1
+            raise InputError(f"{path}, line {line}: {cause}; shorten it")
     try:
-        table = tomllib.loads(read_text(path, MEGABYTE))
-    except tomllib.TOMLDecodeError as error:
+        table = tomllib.loads(text)
+    except ValueError as error:
         raise InputError(f"{path}: not valid TOML: {error}; mend that line") from None
     except RecursionError:
         raise InputError(f"{path}: nested too deeply; is it the right file?") from None

@@ -12,18 +12,32 @@ from bottune.core.notices import log
 from bottune.core.registry import is_game
 from bottune.core.space import Params, Space
 from bottune.core.weights import WeightFile, WeightSet, read_weight_file
-from bottune.experiments.runs import HOME, open_run
+from bottune.core.wording import quoted
+from bottune.experiments.runs import HOME, open_run, start_weights
+from bottune.optimize.runs.run import WEIGHTS
 
 
-def load_weights(spec: str, task: str, agent: Agent) -> WeightFile:
-    """All the sets that `spec` names. Those of another game are refused."""
+def load_weights(spec: str, task: str, agent: Agent, to_tune: bool = False) -> WeightFile:
+    """All the sets that `spec` names. Those of another game are refused.
+
+    With `to_tune`, a run that ended worse stands for its start values.
+    """
     word = spec.strip().lower()
     if word == "tuned" and agent.shipped and agent.shipped.exists():
         return read_weight_file(agent.shipped)
     if word == "start" or (word == "tuned" and is_game(task)):
         return WeightFile(task, agent.name, agent.version, [WeightSet({}, agent.space.start)])
     if os.path.isdir(spec) or (not os.path.exists(spec) and os.path.isdir(HOME / spec)):
-        weights = open_run(spec).weight_file
+        run = open_run(spec)
+        weights = run.weight_file
+        if to_tune and run.verdict == "worse" and run.folder:
+            weights = start_weights(run)
+            log.warning(
+                "Warning: %s ended worse than it began, so this begins from its start values. For"
+                " its tuned values, use --from %s",
+                run.folder,
+                quoted(run.folder / WEIGHTS),
+            )
     elif os.path.exists(spec):
         weights = read_weight_file(Path(spec))
     else:
@@ -55,9 +69,20 @@ def warm_start(
     spec: str, task: str, agent: Agent, space: Space, options: Mapping[str, Any]
 ) -> Params:
     """The start of `space`, with the values in `spec` that it has names for."""
-    found = load_weights(spec, task, agent).nearest(options).params
-    known = {name.lower() for name in (*space, *space.labels)}
-    shared = {key: value for key, value in found.items() if key.strip().lower() in known}
+    nearest = load_weights(spec, task, agent, to_tune=True).nearest(options)
+    if nearest.origin.get("verdict") == "worse":
+        log.warning(
+            "Warning: %s has the verdict 'worse': it lost to the start values that it was tuned"
+            " from. Those are the better place to begin.",
+            spec,
+        )
+    found, known = nearest.params, {name.lower() for name in (*space, *space.labels)}
+    spellings = {key: key.strip().lower() for key in found}
+    shared = {
+        key: found[key]
+        for key, spelt in spellings.items()
+        if spelt in known or spelt.replace("][", ",").replace(" ", "") in known
+    }
     if not shared:
         raise InputError(f"{spec} has no parameter in common with this task; give other weights")
     if left := [key for key in found if key not in shared]:

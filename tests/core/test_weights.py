@@ -49,3 +49,11 @@ def test_bad_files_name_the_cause(text, message, tmp_path):
     (tmp_path / "w.json").write_text(text)
     with pytest.raises(InputError, match=message):
         read_weight_file(tmp_path / "w.json")
+
+
+@pytest.mark.parametrize("spelling", [{"Players ": 9}, {"players": "9"}, {"PLAYERS": " 9.0"}])
+def test_options_match_however_they_are_spelt(spelling):
+    sets = [WeightSet({"players": 6}, {"x": 6}), WeightSet(spelling, {"x": 9})]
+    weights = WeightFile("game", "agent", 1, sets)
+    assert weights.nearest({"players": 8}).params == {"x": 9}
+    assert weights.same_options({"players": 9}) == sets[1:]
