@@ -24,6 +24,13 @@ def test_the_python_examples_find_their_optimum(place, name, low, high, tmp_path
     assert low < scope["result"].params[name] < high
 
 
+def test_the_example_of_conditions_finds_its_border():
+    scope = {}
+    exec(blocks("parameters.md", "python")[0], scope)
+    assert scope["space"].allows(scope["result"].params)
+    assert scope["result"].verdict == "better"
+
+
 def test_the_sample_config_and_weight_file_are_read(bottune):
     Path("my.toml").write_text(blocks("formats.md", "toml")[0])
     Path("my.json").write_text(blocks("formats.md", "json")[0])
