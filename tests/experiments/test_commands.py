@@ -89,7 +89,7 @@ def test_a_config_can_narrow_and_freeze_a_built_in_agent(bottune):
     assert 5 <= run["params"]["enemy"] <= 6
     assert run["params"]["friend"] == -7
     assert [each["name"] for each in run["opponents"]] == ["dumb"]
-    assert "looks like a config" in bottune("export", "-o", "mine.toml").err
+    assert "overwrite a file of yours" in bottune("export", "-o", "mine.toml").err
     Path("mine.toml").write_text(Path("mine.toml").read_text() + 'name = "spas"\n')
     assert "line 10: optimizer.name: unknown optimizer" in bottune("tune", "mine.toml").err
 

@@ -95,7 +95,7 @@ def test_an_earlier_export_is_replaced_but_nobodys_own_bot(bottune):
         (["gunslinger", "-o", "bot"], "no official bot protocol"),
         (["odd.json", "-o", "bot"], "unknown parameter"),
         (["odd.json", "--agent", "field", "-o", "bot"], "name a game"),
-        (["own.json", "-o", "bot"], "only halite and hackman"),
+        (["own.json", "-o", "bot"], "no installed game"),
     ],
 )
 def test_bad_requests_are_refused_before_anything_is_written(bottune, arguments, cause):
