@@ -134,6 +134,10 @@ class Task(ABC):
         """What results depend on, such as rules or a bot's file. Resuming names what changed."""
         return {}
 
+    def _by_options(self, seeds: Ints) -> list[tuple[dict[str, Any], Ints]]:
+        """For a task that mixes game options: each set of them, and which of `seeds` it gets."""
+        return []
+
     def _batches(self, matches: Matches, workers: int) -> Iterator[Matches]:
         # Batches shrink towards the end, so that workers finish together.
         first, smallest = 0, min(self.batch_size // 16, len(matches) // (4 * workers))

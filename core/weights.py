@@ -10,6 +10,7 @@ from bottune.core.errors import InputError, pick
 from bottune.core.files import dump_json, parse_json, read_text, write_file
 
 FORMAT = 1
+MIXED = 1e-9  # the gap between a value and a mix that holds it
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,11 @@ def _folded(value: Any) -> float | str:
 
 
 def _gap(wanted: Any, found: Any) -> float:
+    """A list stands for a mix of values. A set tuned on a mix is second best for each of them."""
+    if isinstance(wanted, list) and wanted:
+        return 0.0 if wanted == found else sum(_gap(each, found) for each in wanted) / len(wanted)
+    if isinstance(found, list):
+        return min((_gap(wanted, each) for each in found), default=math.inf) + MIXED
     wanted, found = _folded(wanted), _folded(found)
     if isinstance(wanted, float) and isinstance(found, float):
         return abs(wanted - found)

@@ -59,7 +59,8 @@ def counted(count: int, noun: str) -> str:
 
 def assigned(values: Mapping[str, object]) -> str:
     """Values as `--set` takes them."""
-    return " ".join(f"{key}={value}" for key, value in values.items())
+    lists = {key: each if isinstance(each, list) else [each] for key, each in values.items()}
+    return " ".join(f"{key}={','.join(map(str, each))}" for key, each in lists.items())
 
 
 def with_interval(

@@ -7,7 +7,7 @@ from bottune.core.errors import InputError, unknown
 from bottune.core.registry import game_names, is_game, load_game
 from bottune.experiments.spec.config import read_config
 from bottune.experiments.spec.game_spec import config_spec, preset_spec
-from bottune.experiments.spec.game_task import rebuild
+from bottune.experiments.spec.mixed_task import rebuild_any
 from bottune.experiments.spec.task_spec import Flags, TaskSpec
 from bottune.optimize import Task
 from bottune.optimize.runs.run import Run
@@ -35,7 +35,7 @@ def reopen_task(state: Run) -> Task:
     if source is None:
         raise InputError(f"{state.folder} was begun from Python; repeat that call to tune()")
     if "game" in source:
-        return rebuild(source, state.space)
+        return rebuild_any(source, state.space)
     from bottune.experiments.external.spec import reopen_external_task
 
     return reopen_external_task(source, state.space, state.folder)

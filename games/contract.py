@@ -46,13 +46,14 @@ def check_game(
         for agent in filter(None, (home, away)):
             seen = set(hidden) & _fields_handed_to(agent)
             _expect(not seen, f"{game.name}: {agent.name} is handed the hidden {sorted(seen)}")
-    players = [agent and Player(agent, agent.tuned(chosen)) for agent in (first, usual)]
+    ours = Player(first, first.tuned(chosen))
+    theirs = Player(usual, usual.tuned(chosen)) if usual else None
     with tempfile.TemporaryDirectory() as folder:
         replay = Path(folder, "replay") if "replay" in game.extras else None
         for seed in (1, 2):
-            home_player = Player(first, first.tuned(chosen))
-            watch = "watch" in game.extras
-            _check_single(game, GameSetup(chosen, home_player, players[1], seed, replay, watch))
+            _check_single(
+                game, GameSetup(chosen, ours, theirs, seed, replay, "watch" in game.extras)
+            )
 
 
 def _expect(holds: object, promise: str) -> None:
@@ -97,7 +98,11 @@ def _check_batches(game: Game, options: Params, home: Agent, away: Agent | None)
             else Side(agent, table.copy(), rows[places])
             for (agent, rows), table in zip(sides, weights, strict=True)
         ]
-        inputs = [seeds[places], seats[places], *(a for s in given for a in (s.weights, s.rows))]
+        inputs: list[Any] = [
+            seeds[places],
+            seats[places],
+            *(a for s in given for a in (s.weights, s.rows)),
+        ]
         before = [each.copy() for each in inputs]
         results = game.play(options, given[0], given[1] if away else None, *inputs[:2])
         _expect(
@@ -151,7 +156,7 @@ def _fields_handed_to(agent: Agent) -> set[str]:
 
 def _check_single(game: Game, setup: GameSetup) -> None:
     played = game.play_one(setup)
-    sides = setup.home.side(1), setup.away and setup.away.side(1)
+    sides = setup.home.side(1), setup.away.side(1) if setup.away else None
     results = game.play(setup.options, *sides, np.array([setup.seed]), np.array([0]))
     _expect(
         played.scores[0] == results.scores[0],

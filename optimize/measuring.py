@@ -3,17 +3,18 @@
 import os
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from bottune.core.arrays import Floats
+from bottune.core.arrays import Floats, Ints
 from bottune.core.errors import InputError, pick
 from bottune.core.parameters import Integer, Real
 from bottune.core.space import Space
 from bottune.core.task import Task
+from bottune.core.wording import assigned
 from bottune.optimize.function import FixedValues, Play
 from bottune.optimize.measure.comparison import Comparison, play_comparison
-from bottune.optimize.measure.records import Score
+from bottune.optimize.measure.records import Part, Score
 from bottune.optimize.measure.scores import score
 from bottune.optimize.measure.sprt import MODELS
 from bottune.optimize.search.schedule import draw_schedule, fixed_rivals
@@ -31,6 +32,8 @@ class Evaluation(Score):
     games: int
     games_per_cpu_second: float | None  # None if they were played in other processes
     first_failure: str | None
+    by_opponent: list[Part]
+    by_options: list[Part]  # empty unless game options are mixed
 
 
 def evaluate(
@@ -60,11 +63,21 @@ def evaluate(
     if len(outcomes.failed) == games:
         raise InputError(f"every game fails: {cause}; mend the task")
     is_local = cluster is None and backend == "threads"
+
+    def part(name: str, chosen: Ints) -> Part:
+        found = score(outcomes.at(chosen), schedule.groups[chosen])
+        return Part(**vars(found), name=name, games=len(chosen))
+
     return Evaluation(
         **vars(score(outcomes, schedule.groups)),
         games=games,
         games_per_cpu_second=games / spent if is_local and spent else None,
         first_failure=cause,
+        by_opponent=[part(name, chosen) for name, chosen in schedule.by_rival(task)],
+        by_options=[
+            replace(part(assigned(options), chosen), options=options)
+            for options, chosen in task._by_options(schedule.seeds)
+        ],
     )
 
 

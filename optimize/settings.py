@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bottune.core.errors import InputError, pick
+from bottune.core.notices import once
 from bottune.core.parameters import Integer, Real
 from bottune.core.space import Space
 from bottune.core.task import Task
@@ -55,7 +56,12 @@ class Settings:
         if self.duels and not optimizer_class(name).mirrored:
             raise InputError(f"{name} has no mirrored pairs to duel; use spsa, es or cma")
         resolved = {key: numbers[key] for key in given}
-        if task.duels and not task.opponents:
+        if task.duels and not task.opponents and resolved.get("self_play") != 0:
+            # There is nobody else. With a share of 0, the start values are the only rival.
+            if resolved.get("self_play", 1) != 1:
+                once(
+                    "Warning: there are no opponents, so self_play is 1; list some, or set it to 0."
+                )
             resolved["self_play"] = 1.0
         resolved.setdefault("self_play", USUAL_SELF_PLAY if task.duels else 0.0)
         overrides = {k: v.item() if hasattr(v, "item") else v for k, v in self.overrides.items()}

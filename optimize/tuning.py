@@ -89,7 +89,7 @@ def tune(
         raise InputError("tune needs a Task, or a function and a Space; pass those")
     seconds = time.total_seconds() if isinstance(time, timedelta) else time
     if not isinstance(seconds, int | float):
-        seconds = parse_duration(None if seconds is None else str(seconds))
+        seconds = parse_duration(None if seconds is None else str(seconds), "time")
     listeners: list[Any] = list(callbacks) if isinstance(callbacks, Iterable) else [None]
     if not all(map(callable, listeners)):
         raise InputError("callbacks must be functions of one argument; pass a list of those")

@@ -1,6 +1,7 @@
 """The `bottune` command. Its modules import heavy ones inside commands, so `--help` is quick."""
 
 import contextlib
+import errno
 import logging
 import os
 import signal
@@ -9,6 +10,9 @@ from typing import NoReturn
 
 from bottune.core.errors import InputError, Mismatch
 from bottune.core.notices import log
+
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+MEND = "free some space or send it elsewhere"
 
 
 class _Remarks(logging.Handler):
@@ -56,22 +60,29 @@ def run(arguments: list[str]) -> int:
 def main() -> NoReturn:
     # Games get the cores. Idle BLAS threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, _stop)
+    signal.signal(signal.SIGINT, _stop)
+    signal.signal(signal.SIGTERM, _stop)
+    # Windows has no SIGHUP, and nohup asks that it stay ignored.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, _stop)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
         code = run(sys.argv[1:])
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        code = 128 + signal.SIGINT
-    except BrokenPipeError:
-        code = 128 + signal.SIGPIPE
-    if code < 128:
+        print(end="", flush=True)
         sys.exit(code)
+    except KeyboardInterrupt:
+        code = INTERRUPTED
+    except BrokenPipeError:
+        code = PIPE_CLOSED
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EFBIG, errno.EIO, errno.EBADF):
+            raise
+        code = 1
+        with contextlib.suppress(OSError):
+            _fail(f"cannot write {error.filename or 'the output'}: {error.strerror}; {MEND}", code)
     with contextlib.suppress(OSError):
-        sys.stderr.flush()
-        sys.stdout.flush()
+        print(end="", file=sys.stderr, flush=True)
+        print(end="", flush=True)
     os._exit(code)  # without waiting for threads that are still playing or compiling

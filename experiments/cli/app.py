@@ -9,12 +9,14 @@ from bottune.core import registry
 from bottune.core.errors import InputError
 from bottune.experiments.cli import (
     analysing,
+    games,
     inspecting,
     measuring,
     own_bots,
     playing,
     tuning,
 )
+from bottune.experiments.cli.command import Command, Group
 from bottune.experiments.host import LocalHost
 
 PANELS: dict[str, dict[str, Callable[..., None]]] = {
@@ -28,8 +30,9 @@ PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "export": inspecting.export,
     },
     "Measure": {"eval": measuring.evaluate, "compare": measuring.compare},
-    "Your own bot": {"init": own_bots.init, "check": own_bots.check},
+    "Your own bot or game": {"init": own_bots.init, "check": own_bots.check},
     "Play": {
+        "games": games.games,
         "play": playing.play,
         "verify": playing.verify,
         "bot": playing.bot,
@@ -37,6 +40,7 @@ PANELS: dict[str, dict[str, Callable[..., None]]] = {
 }
 
 app = typer.Typer(
+    cls=Group,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "obj": LocalHost()},
@@ -84,4 +88,4 @@ def _games_commands() -> dict[str, Callable[..., None]]:
 PANELS["Play"] |= _games_commands()
 for panel, commands in PANELS.items():
     for name, command in commands.items():
-        app.command(name, rich_help_panel=panel)(command)
+        app.command(name, cls=Command, rich_help_panel=panel)(command)

@@ -1,14 +1,20 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from bottune.core.errors import InputError
 from bottune.core.files import dump_json
+from bottune.core.notices import log
 from bottune.core.registry import game_names
 
+if TYPE_CHECKING:
+    from bottune.experiments.spec.task_spec import Flags
+
 GAMES = ", ".join(game_names())
-SOURCES = "start, tuned (what we ship), a weight file or a run"
+SOURCES = "start, tuned (what we ship), a file of weights or a run"
 
 GameName = Annotated[str, Argument(metavar="GAME", help=f"One of {GAMES}.", show_default=False)]
 Target = Annotated[str, Argument(metavar="GAME|FILE.toml", help=f"One of {GAMES}; or a config.")]
@@ -23,7 +29,10 @@ Weights = Annotated[str | None, Option("--weights", metavar="SOURCE", help=f"Fro
 AgainstWeights = Annotated[
     str | None, Option("--against-weights", metavar="SOURCE", help="The opponent's weights.")
 ]
-Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="A game option.")]
+Sets = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="A game option; a list, A,B, mixes."),
+]
 ParamValues = Annotated[
     list[str] | None, Option("--param", metavar="NAME=VALUE", help="Change one parameter's value.")
 ]
@@ -35,6 +44,39 @@ Cluster = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+
+
+def flags(
+    agent: AgentName,
+    against: Against,
+    against_weights: AgainstWeights,
+    sets: Sets,
+    pool: bool = True,
+) -> "Flags":
+    from bottune.experiments.spec.task_spec import Flags
+
+    return Flags(agent, against or (), against_weights, listed("--set", sets), pool)
+
+
+def assignments(flag: str, pairs: Iterable[str] | None) -> dict[str, str]:
+    """The KEY=VALUE arguments of a repeated flag. A later one wins, with a warning."""
+    table = {}
+    for key, (*earlier, last) in listed(flag, pairs).items():
+        if earlier:
+            log.warning("Warning: %s %s is given more than once; using %s.", flag, key, last)
+        table[key] = last
+    return table
+
+
+def listed(flag: str, pairs: Iterable[str] | None) -> dict[str, list[str]]:
+    """All the values that the KEY=VALUE arguments of a repeated flag give to each key."""
+    table: dict[str, list[str]] = {}
+    for pair in pairs or ():
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"{flag} {pair!r} has no value; write {flag} KEY=VALUE")
+        table.setdefault(key.strip(), []).append(value.strip())
+    return table
 
 
 def print_json(value: Any) -> None:

@@ -1,23 +1,37 @@
 """`init` and `check`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
+from bottune.core.errors import InputError
+from bottune.core.wording import quoted
 from bottune.experiments.cli import options
 
 
 def init(
-    file: Annotated[Path, Argument(metavar="[FILE.toml]", help="The config to write.")] = Path(
-        "my.toml"
-    ),
+    file: Annotated[
+        Path | None,
+        Argument(metavar="[FILE.toml]", help="The config to write; my.toml by default."),
+    ] = None,
+    game: Annotated[
+        Path | None, Option(metavar="NAME", help="Write a package with a numba game instead.")
+    ] = None,
 ) -> None:
-    """Write a commented config for your own bot, and a toy referee that makes it run."""
-    from bottune.core.wording import quoted
+    """Write a commented config for your own bot, or with --game a package for your own game."""
     from bottune.experiments.external.starter import write_starter
+    from bottune.experiments.new_game import write_game
 
-    written = write_starter(file)
+    if game and file:
+        raise InputError(f"--game writes a folder of its own; leave out {file}")
+    if game:
+        name = write_game(game)
+        print(f"Wrote {game}/, a small game to turn into your own. Try it:")
+        print(f"  pip install -e {quoted(os.path.join('.', game))}\n  bottune tune {name}")
+        return
+    written = write_starter(file or Path("my.toml"))
     print(f"Wrote {' and '.join(map(str, written))}.")
     print(f"Put in your own command and parameters, then: bottune check {quoted(written[0])}")
 
@@ -32,17 +46,16 @@ def check(
     from contextlib import closing
     from dataclasses import asdict
 
-    from bottune.core.errors import InputError
     from bottune.experiments.external.checkup import examine, format_checkup
     from bottune.experiments.external.task import ExternalTask
     from bottune.experiments.tasks import load_spec
     from bottune.optimize.workers.choice import open_workers
 
-    subject = load_spec(target)
-    task = subject.make_task(subject.space)
+    spec = load_spec(target)
+    task = spec.make_task(spec.space)
     if not isinstance(task, ExternalTask):
         raise InputError(f"{target} is a built-in game, which needs no check; try `bottune eval`")
-    settings = subject.settings(None, {}, {}).checked(task)
+    settings = spec.settings(None, {}, {}).checked(task)
     with closing(open_workers(task, workers)) as threads:
         checkup = examine(task, settings, threads, seed)
     if as_json:

@@ -36,9 +36,10 @@ def play(
     from bottune.experiments.outputs import check_page, check_recording
     from bottune.experiments.present.playback import render
     from bottune.experiments.spec import players
+    from bottune.experiments.spec.conditions import one_condition
     from bottune.experiments.spec.weight_sources import read_params
 
-    game, chosen = load_game(name).configured(players.assignments("--set", sets))
+    game, chosen = one_condition(load_game(name), options.listed("--set", sets))
     for extra, wanted in {"replay": replay, "watch": watch, "interactive": interactive}.items():
         if wanted and extra not in game.extras:
             raise InputError(f"{game.name} has no --{extra}; leave it out")
@@ -50,7 +51,7 @@ def play(
         check_page(watch)
     ours = game.find_agent(agent)
     params = read_params(weights or "tuned", game.name, ours, chosen)
-    home = Player(ours, players.changed(ours.space, params, players.assignments("--param", param)))
+    home = Player(ours, players.changed(ours.space, params, options.assignments("--param", param)))
     away = players.resolve_rival(game, ours, chosen, against, against_weights)
     setup = GameSetup(chosen, home, away, seed, replay, bool(watch), interactive, hints)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a dialogue is not JSON

@@ -66,19 +66,17 @@ def tune(
 ) -> None:
     """Tune a built-in game's agent, or your own bot, in a new run."""
     from bottune.experiments import runs
-    from bottune.experiments.spec.players import assignments
-    from bottune.experiments.spec.task_spec import Flags
     from bottune.experiments.tasks import load_spec
     from bottune.optimize.opening import check_vacant
 
     seconds = parse_duration(time)
-    choices = Flags(agent, against or (), against_weights, assignments("--set", sets))
-    subject = load_spec(target, choices)
-    space = subject.search_space(begin_from, assignments("--param", param), freeze or ())
-    task = subject.make_task(space)
+    spec = load_spec(target, options.flags(agent, against, against_weights, sets))
+    task = spec.tuning_task(begin_from, options.assignments("--param", param), freeze or ())
     asked: dict[str, Any] = {"games": games, "seed": seed, "verdict_games": verdict_games}
     asked |= {"self_play": self_play, "duels": duels, "parallel": parallel}
-    settings = subject.settings(optimizer, assignments("--setting", setting), asked).checked(task)
+    settings = spec.settings(optimizer, options.assignments("--setting", setting), asked).checked(
+        task
+    )
     flags = {
         "agent": agent,
         "set": sets,
@@ -96,8 +94,8 @@ def tune(
         "seed": settings.seed,
         "parallel": parallel,
     }
-    with nullcontext(run) if run else runs.new_folder(subject.identity.task) as folder:
-        task._identity = replace(subject.identity_in(folder), command=_command(target, flags))
+    with nullcontext(run) if run else runs.new_folder(spec.identity.task) as folder:
+        task._identity = replace(spec.identity_in(folder, task), command=_command(target, flags))
         check_vacant(folder)
         runs.remember(folder)
         _play(task, settings, folder, time=seconds, workers=workers, cluster=cluster)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+from bottune.core.agent import Agent
 from bottune.core.errors import InputError
 from bottune.core.files import read_text, write_file
 from bottune.core.notices import log
@@ -13,6 +14,7 @@ from bottune.core.weights import WeightFile, read_weight_file
 from bottune.experiments.export import FORMATS
 from bottune.experiments.outputs import check_output, check_outside_runs
 from bottune.experiments.runs import find_folder, is_run, open_run, start_weights
+from bottune.experiments.spec.weight_sources import load_weights, read_weights
 from bottune.optimize.runs.run import Run
 from bottune.optimize.runs.store import FILE
 
@@ -36,14 +38,12 @@ def _read_source(source: str | None, agent: str | None) -> tuple[WeightFile, Run
     """The weights of a run, of a weight file, or those shipped for a game."""
     # The official engine's binary is called `halite` too, so only a run outranks a game's name.
     if source and is_game(source) and not is_run(find_folder(source)):
-        from bottune.experiments.spec.weight_sources import load_weights
-
         game = load_game(source)
         return load_weights("tuned", game.name, game.find_agent(agent)), None
     if agent is not None:
         raise InputError("--agent picks a game's shipped weights; name a game, or leave it out")
     if source is not None and os.path.isfile(source) and Path(source).name != FILE:
-        return read_weight_file(Path(source)), None
+        return read_weights(Path(source), Path(source).stem, Agent("custom", None)), None
     state = open_run(source)
     return state.weight_file, state
 

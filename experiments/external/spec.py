@@ -1,6 +1,6 @@
 """From a user's config to its task, at first and when a run is resumed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -34,10 +34,9 @@ def external_spec(config: Config, path: Path, flags: Flags) -> TaskSpec:
     agent = Agent("custom", None, space)
     asked = bool(flags.against or flags.against_weights)
     if asked:
-        names = dict.fromkeys(pick("opponent", n, setup.table.opponents) for n in flags.against)
         specs = [flags.against_weights] if flags.against_weights else []
         selves = {f"weights {spec}": read_params(spec, setup.name, agent, {}) for spec in specs}
-        setup = replace(setup, against=list(names), old_selves=selves)
+        setup = replace(setup.facing(flags.against), old_selves=selves)
     source = {
         "config": str(setup.folder / path.name),
         "typed": str(path),
@@ -53,6 +52,8 @@ def external_spec(config: Config, path: Path, flags: Flags) -> TaskSpec:
         Identity(setup.name, source=source),
         self_play=0.0 if asked else setup.table.self_play,
         make_task=partial(_task, setup),
+        names=list(setup.programs or setup.table.opponents),
+        with_opponents=partial(_with_opponents, setup, space),
     )
     duels = config.optimizer.duels and not asked
     if isinstance(setup.table, UciTable) and "duels" not in config.optimizer.model_fields_set:
@@ -82,6 +83,11 @@ def reopen_external_task(source: Mapping[str, Any], space: Space, run: Path | No
         pick("opponent", name, setup.table.opponents) for name in source["against"]
     ]
     return _task(replace(setup, against=against, old_selves=source["old_selves"]), space)
+
+
+def _with_opponents(setup: Setup, space: Space, names: Sequence[str]) -> tuple[ExternalTask, bool]:
+    task = _task(setup.facing(names), space)
+    return task, task.has_rivals
 
 
 def _task(setup: Setup, space: Space) -> ExternalTask:

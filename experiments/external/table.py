@@ -102,6 +102,7 @@ class Setup:
     switches: Mapping[str, str] = field(default_factory=dict)  # from an irace list
     spellings: Mapping[str, Mapping[Value, str]] = field(default_factory=dict)  # of its choices
     bot_name: str = "bot"
+    programs: Mapping[str, Line] = field(default_factory=dict)  # as listed, if one stands in
     against: Sequence[str] | None = None  # the opponents to face, if not all
     old_selves: Mapping[str, Params] = field(default_factory=dict)  # more opponents, as values
 
@@ -115,7 +116,20 @@ class Setup:
         """A file that only lists programs, for a league, needs no bot: the first one stands in."""
         if len(self.table.opponents) < 2 or not (table := self.table.without_first_opponent()):
             return self
-        return replace(self, table=table, bot_name=next(iter(self.table.opponents)))
+        return replace(
+            self,
+            table=table,
+            bot_name=next(iter(self.table.opponents)),
+            programs=self.table.opponents,
+        )
+
+    def facing(self, names: Sequence[str]) -> "Setup":
+        """With just these opponents, among whom may be the one that stands in for the bot."""
+        listed = self.programs or self.table.opponents
+        against = list(dict.fromkeys(pick("opponent", name, listed) for name in names))
+        return replace(
+            self, table=self.table.model_copy(update={"opponents": listed}), against=against
+        )
 
     def fault(self, key: str, cause: object) -> InputError:
         return fault(self.config, ("task", key), cause)

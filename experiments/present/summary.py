@@ -62,6 +62,7 @@ def summarise(state: Run, generations: list[Generation] | None = None) -> dict[s
         "verdict_games": verdict.get("games", 0),
         **{key: tuned.get(key) for key in ("score", "score_ci", "win_rate", "win_rate_ci")},
         "opponents": verdict.get("opponents", []),
+        "by_options": verdict.get("by_options", []),
         "trend": trend and trend[0],
         "trend_ci": trend and trend[1],
         "failures": sum(each.failures for each in generations),
@@ -153,7 +154,8 @@ def opponent_rows(state: Run) -> list[list[str]]:
     rows = [
         ["Against", f"{state.facts.unit}: start", "tuned", "wins: start", "tuned", "gain (95%)"]
     ]
-    for each in _verdict(state)["opponents"] or [_verdict(state) | {"name": "fresh seeds"}]:
+    faced = _verdict(state)["opponents"] or [_verdict(state) | {"name": "fresh seeds"}]
+    for each in faced + _verdict(state)["by_options"]:
         sides = [each["start"], each["tuned"]]
         scores = [number(side["score"]) for side in sides]
         rates = [percent(side["win_rate"]) for side in sides]

@@ -77,6 +77,7 @@ class OptimizerTable(Table):
     seed: int = 0
     verdict_games: int | None = None
     duels: bool = False
+    parallel: int | None = None
     settings: dict[str, Any] = {}
 
 

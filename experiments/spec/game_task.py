@@ -1,7 +1,8 @@
 """A game, an agent and its rivals as a `Task`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,19 @@ from bottune.optimize.settings import library_version
 
 
 class GameTask(Task):
+    """`players` may stand in any seat. In `Matches` they are numbered on from the rivals."""
+
     def __init__(
-        self, game: Game, agent: Agent, options: Params, rivals: Mapping[str, Player], space: Space
+        self,
+        game: Game,
+        agent: Agent,
+        options: Params,
+        rivals: Mapping[str, Player],
+        space: Space,
+        players: Sequence[Player] = (),
     ) -> None:
         self.game, self.agent, self.options, self.rivals = game, agent, options, dict(rivals)
+        self.players = list(players)
         self.name, self.space = game.name, space
         self.seats = game.seats(options)
         self.opponents = tuple(rivals)
@@ -31,31 +41,23 @@ class GameTask(Task):
         self.batch_size = max(1, game.batch_size(options, agent))
         # A stored space may lack parameters that the agent has since gained.
         self._columns = None if list(space) == list(agent.space) else _columns(space, agent)
-        self._rival_sides = [rival.side(0) for rival in rivals.values()]
+        self._named = [each.side(0) for each in (*rivals.values(), *players)]
 
     @property
     def source(self) -> dict[str, Any]:
         """JSON for `rebuild`. It holds the rivals' values, since shipped ones may change."""
-        rivals = {
-            label: {
-                "agent": rival.agent.name,
-                "version": rival.agent.version,
-                "params": rival.params,
-            }
-            for label, rival in self.rivals.items()
-        }
         return {
             "game": self.name,
             "agent": self.agent.name,
             "options": self.options,
-            "rivals": rivals,
-        }
+            "rivals": {label: _stored(rival) for label, rival in self.rivals.items()},
+        } | ({"players": list(map(_stored, self.players))} if self.players else {})
 
     def __reduce__(self) -> tuple[Any, ...]:
         return rebuild, (self.source, self.space)  # a pickled kernel would lose its cache
 
     def versions(self) -> Mapping[str, str]:
-        agents = [self.agent, *(rival.agent for rival in self.rivals.values())]
+        agents = [self.agent, *(side.agent for side in self._named)]
         return {
             "numba": library_version("numba"),
             f"{self.name} rules": str(self.game.rules_version),
@@ -64,38 +66,50 @@ class GameTask(Task):
 
     def prepare(self) -> None:
         rivals = ~np.arange(len(self.opponents)) if self.opponents else np.zeros(1, np.int64)
-        zeros = np.zeros_like(rivals)
-        matches = Matches(self.space.pack({})[None], zeros, zeros, zeros, rivals)
+        players = ~(len(self.opponents) + np.arange(len(self.players)))
+        candidates = np.concatenate([0 * rivals, players])
+        rivals = np.concatenate([rivals, np.full_like(players, rivals[0])])
+        matches = Matches(self.space.pack({})[None], 0 * rivals, 0 * rivals, candidates, rivals)
         compiler = ThreadPoolExecutor(1)  # the main thread stays free to answer Ctrl-C
         compiler.submit(self.play, matches).result()
         compiler.shutdown()
 
     def play(self, matches: Matches) -> Results:
-        kinds = np.minimum(matches.rivals, 0)  # all rows of weights are one agent: ours
-        if (kinds == kinds[0]).all():
-            return self._play_one_rival(matches)
-        places = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
-        results = join([self._play_one_rival(matches[place]) for place in places])
-        back = np.argsort(np.concatenate(places))
-        wins, margins, forfeits, rival_forfeits = (
-            column if column is None else column[back]
-            for column in (results.wins, results.margins, results.forfeits, results.rival_forfeits)
-        )
-        return Results(results.scores[back], wins, margins, {}, forfeits, rival_forfeits)
+        # All rows of weights are one agent, ours; each named player is a kind of its own.
+        home, away = np.minimum(matches.candidates, 0), np.minimum(matches.rivals, 0)
+        kinds = home * (len(self._named) + 1) + away
+        return play_by_kind(matches, kinds, lambda _, alike: self._play_two_agents(alike))
 
-    def _play_one_rival(self, matches: Matches) -> Results:
+    def _play_two_agents(self, matches: Matches) -> Results:
         weights = np.require(matches.weights, np.float64, ["C", "W"])
         if self._columns is not None:
             weights = np.tile(self.agent.space.pack({}), (len(weights), 1))
             weights[:, self._columns] = matches.weights
-        home = Side(self.agent, weights, _own(matches.candidates))
-        away = None
-        if matches.rivals[0] < 0:
-            fixed = self._rival_sides[~matches.rivals[0]]
-            away = Side(fixed.agent, fixed.weights, np.zeros(len(matches), np.int64))
-        elif self.duels:
-            away = Side(self.agent, weights, _own(matches.rivals))
-        return self.game.play(self.options, home, away, _own(matches.seeds), _own(matches.seats))
+
+        def side(rows: Ints) -> Side:
+            if rows[0] >= 0:
+                return Side(self.agent, weights, _own(rows))
+            return replace(self._named[~rows[0]], rows=np.zeros(len(rows), np.int64))
+
+        away = None if self.game.solitaire else side(matches.rivals)
+        seeds, seats = _own(matches.seeds), _own(matches.seats)
+        return self.game.play(self.options, side(matches.candidates), away, seeds, seats)
+
+
+def play_by_kind(matches: Matches, kinds: Ints, play: Callable[[int, Matches], Results]) -> Results:
+    """Play the matches of each kind together, and give the results in the matches' order."""
+    if (kinds == kinds[0]).all():
+        return play(int(kinds[0]), matches)
+    places = {int(kind): np.flatnonzero(kinds == kind) for kind in np.unique(kinds)}
+    results = join([play(kind, matches[place]) for kind, place in places.items()])
+    order = np.concatenate(list(places.values()))
+    back = np.argsort(order)
+    columns = {k: v[back] for k, v in vars(results).items() if isinstance(v, np.ndarray)}
+    return Results(**columns, failures={int(order[i]): why for i, why in results.failures.items()})
+
+
+def _stored(player: Player) -> dict[str, Any]:
+    return {"agent": player.agent.name, "version": player.agent.version, "params": player.params}
 
 
 def _columns(space: Space, agent: Agent) -> list[int]:
@@ -114,8 +128,14 @@ def rebuild(source: Mapping[str, Any], space: Space) -> GameTask:
     """The task that `source` describes, over a stored space."""
     game, options = load_game(source["game"]).configured(source["options"])
     agent = game.find_agent(source["agent"])
-    rivals = {}
-    for label, stored in source["rivals"].items():
-        rival = game.find_rival(stored["agent"], agent).at(stored.get("version", 1))
-        rivals[label] = Player(rival, rival.space.check(stored["params"]))
-    return GameTask(game, agent, options, rivals, space)
+
+    def restored(found: Agent, stored: Mapping[str, Any]) -> Player:
+        released = found.at(stored.get("version", 1))
+        return Player(released, released.space.check(stored["params"]))
+
+    rivals = {
+        label: restored(game.find_rival(each["agent"], agent), each)
+        for label, each in source["rivals"].items()
+    }
+    players = [restored(game.find_agent(each["agent"]), each) for each in source.get("players", ())]
+    return GameTask(game, agent, options, rivals, space, players)

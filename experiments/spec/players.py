@@ -1,23 +1,11 @@
 """From the names on a command line to a game's options, agents and values."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from bottune.core.agent import Agent
-from bottune.core.errors import InputError
 from bottune.core.game import Game, Player
 from bottune.core.space import Params, Space
 from bottune.experiments.spec.weight_sources import read_params
-
-
-def assignments(flag: str, pairs: Iterable[str] | None) -> dict[str, str]:
-    """The KEY=VALUE arguments of a repeated flag. A later one wins."""
-    table = {}
-    for pair in pairs or ():
-        key, equals, value = pair.partition("=")
-        if not equals:
-            raise InputError(f"{flag} {pair!r} has no value; write {flag} KEY=VALUE")
-        table[key.strip()] = value.strip()
-    return table
 
 
 def changed(space: Space, values: Params, changes: Mapping[str, str]) -> Params:

@@ -1,18 +1,27 @@
 """What a command works on: a game or a config file, with the command line's changes."""
 
+import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from bottune.core.agent import Agent
+from bottune.core.errors import InputError, pick
+from bottune.core.notices import once
 from bottune.core.space import Params, Space, freezing, starting_from
 from bottune.core.task import Identity
+from bottune.experiments.runs import find_folder, is_run
 from bottune.experiments.spec.config import Config
+from bottune.experiments.spec.lineup import Lineup
 from bottune.experiments.spec.players import changed
 from bottune.experiments.spec.weight_sources import read_params, warm_start
 from bottune.optimize import Task
 from bottune.optimize.settings import Settings
+
+OWN_BOT = "bot"  # as a player, a config's own bot with its start values
 
 
 @dataclass(frozen=True)
@@ -22,7 +31,7 @@ class Flags:
     agent: str | None = None
     against: Sequence[str] = ()
     against_weights: str | None = None
-    options: Mapping[str, str] = field(default_factory=dict)
+    options: Mapping[str, object] = field(default_factory=dict)  # a list of values mixes them
     pool: bool = True  # whether a preset's opponents stand in for a missing --against
 
 
@@ -36,16 +45,18 @@ class TaskSpec:
     identity: Identity
     self_play: float | None
     make_task: Callable[[Space], Task]
-    unused: Callable[[Params], Collection[str]] = lambda start: ()
+    names: Collection[str] = ()  # of the agents or programs that can be players
+    # The task with just these programs as opponents, and whether players can meet in it.
+    with_opponents: Callable[[Sequence[str]], tuple[Task, bool]] | None = None
 
     @property
     def is_built_in(self) -> bool:
         return "game" in (self.identity.source or {})
 
-    def identity_in(self, run: Path) -> Identity:
+    def identity_in(self, run: Path, task: Task) -> Identity:
         """A config's run notes where it was begun, so that it can follow a project that moves."""
-        place = {} if self.is_built_in else {"run": str(run.resolve())}
-        return replace(self.identity, source=(self.identity.source or {}) | place)
+        source = (self.identity.source or {}) | {"run": str(run.resolve())}
+        return replace(self.identity, source=source)
 
     def measuring_task(self) -> Task:
         """The task over the agent's own bounds, which a config may have narrowed for tuning."""
@@ -57,7 +68,12 @@ class TaskSpec:
         """The config's settings, changed by those in `asked` that are not None."""
         table = self.config.optimizer
         settings = Settings(
-            table.games, table.name, table.seed, table.verdict_games, self.self_play
+            table.games,
+            table.name,
+            table.seed,
+            table.verdict_games,
+            self.self_play,
+            parallel=table.parallel or 1,
         )
         if optimizer is None or optimizer.lower() == table.name.lower():
             settings = replace(
@@ -67,12 +83,67 @@ class TaskSpec:
             settings = replace(settings, optimizer=optimizer, overrides=overrides)
         return replace(settings, **{k: v for k, v in asked.items() if v is not None})
 
-    def params(self, spec: str, changes: Mapping[str, str] | None = None) -> Params:
+    def params(
+        self, source: str, changes: Mapping[str, str] | None = None, options: Params | None = None
+    ) -> Params:
         """The values that `start`, `tuned`, a file or a run stands for."""
         values = self.space.start
-        if spec.strip().lower() != "start":
-            values = read_params(spec, self.identity.task, self.agent, self.identity.options)
+        if source.strip().lower() != "start":
+            who = self.identity
+            values = read_params(source, who.task, self.agent, options or who.options)
         return changed(self.agent.space, values, changes or {})
+
+    def named(self, player: str) -> str | None:
+        """The agent or program that `player` spells. `start`, `tuned` and a run come first."""
+        spelt = [name for name in self.names if name.lower() == player.strip().lower()]
+        if not spelt or player.strip().lower() in ("start", "tuned"):
+            return None
+        if is_run(folder := find_folder(player)):
+            once(f"Taking {player} for the run {folder}, not the player of that name.")
+            return None
+        return pick("player", player, spelt)
+
+    def lineup(
+        self, players: Sequence[str], changes: Mapping[str, str] | None = None, meet: bool = False
+    ) -> tuple[Task, list[Params]]:
+        """A task for measuring, and the values that stand for each player in it.
+
+        A player is a source of weights or a name. With `meet`, they face each other if they can.
+        """
+        task = self.measuring_task()
+        task._identity, programs = self.identity, list(map(self.named, players))
+        sources = [
+            "start" if p.strip().lower() == OWN_BOT and not os.path.exists(p) else p
+            for p in players
+        ]
+        if not any(programs) or not self.with_opponents:
+            if meet and task.duels:
+                task.opponents = ()
+            return task, [self.params(source, changes) for source in sources]
+        if changes and all(programs):
+            raise InputError(f"{players[0]} is a program, which has no values; leave out --param")
+        faced = () if meet else task.opponents
+        names = [name for name in dict.fromkeys([*faced, *programs]) if name and name in self.names]
+        task, can_meet = self.with_opponents(names)
+        rows, places = [task.space.pack({})], [0]
+        for source, program in zip(sources, programs, strict=True):
+            places.append(~names.index(program) if program else len(rows))
+            rows += [] if program else [task.space.pack(self.params(source, changes))]
+        return self._seated(Lineup(task, np.stack(rows), places, faced, can_meet))
+
+    def _seated(self, lineup: Lineup) -> tuple[Task, list[Params]]:
+        """Player 0 holds the start values, the rival of those who have no other."""
+        lineup._identity = self.identity
+        return lineup, [{"player": index} for index in range(1, lineup.size)]
+
+    def unused(self, start: Params) -> Collection[str]:
+        """The parameters that do nothing here."""
+        return ()
+
+    def tuning_task(
+        self, begin_from: str | None, changes: Mapping[str, str], freeze: Sequence[str]
+    ) -> Task:
+        return self.make_task(self.search_space(begin_from, changes, freeze))
 
     def search_space(
         self, begin_from: str | None, changes: Mapping[str, str], freeze: Sequence[str]

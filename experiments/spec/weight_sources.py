@@ -1,5 +1,6 @@
-"""Where values come from: `start`, `tuned`, a weight file or a run."""
+"""Where values come from: `start`, `tuned`, a weight file, bare values or a run."""
 
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,11 +10,13 @@ from typing import Any
 from bottune.core.agent import Agent
 from bottune.core.errors import InputError
 from bottune.core.notices import log
+from bottune.core.parameters import Integer
 from bottune.core.registry import is_game
 from bottune.core.space import Params, Space
 from bottune.core.weights import WeightFile, WeightSet, read_weight_file
 from bottune.core.wording import quoted
 from bottune.experiments.runs import HOME, open_run, start_weights
+from bottune.experiments.spec.value_lists import read_values
 from bottune.optimize.runs.run import WEIGHTS
 
 
@@ -39,7 +42,7 @@ def load_weights(spec: str, task: str, agent: Agent, to_tune: bool = False) -> W
                 quoted(run.folder / WEIGHTS),
             )
     elif os.path.exists(spec):
-        weights = read_weight_file(Path(spec))
+        weights = read_weights(Path(spec), task, agent)
     else:
         words = "start, tuned" if is_game(task) else "start"
         raise InputError(f"there are no weights at {spec!r}; give {words}, a weight file or a run")
@@ -47,6 +50,17 @@ def load_weights(spec: str, task: str, agent: Agent, to_tune: bool = False) -> W
     if weights.task.lower() != task.lower() and (is_game(task) or is_game(weights.task)):
         raise InputError(f"{spec} holds weights for {weights.task}, not {task}; give other weights")
     return weights
+
+
+def read_weights(path: Path, task: str, agent: Agent) -> WeightFile:
+    """A weight file of ours, or bare values, which are taken to be for this task and agent."""
+    if (values := read_values(path)) is None:
+        return read_weight_file(path)
+    whole = {name.lower() for name, each in agent.space.flat.items() if isinstance(each, Integer)}
+    for name, value in values.items():  # an SPSA tune ends on fractions; engines get them rounded
+        if name.lower() in whole and isinstance(value, float) and math.isfinite(value):
+            values[name] = math.floor(value + 0.5)
+    return WeightFile(task, agent.name, agent.version, [WeightSet({}, values)])
 
 
 def load_checked(spec: str, task: str, agent: Agent) -> WeightFile:

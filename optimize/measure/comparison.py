@@ -1,22 +1,36 @@
 """A paired sequential test of whether weights A are better than weights B."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from bottune.core.arrays import Floats
 from bottune.core.errors import InputError
+from bottune.core.task import Task
+from bottune.core.wording import assigned
 from bottune.optimize.measure.records import Interval
 from bottune.optimize.measure.scores import gains
 from bottune.optimize.measure.sprt import BOUND, Duels, Leads
 from bottune.optimize.measure.statistics import estimate_gain, judge
 from bottune.optimize.search.outcomes import Outcomes
 from bottune.optimize.search.schedule import draw_schedule, fixed_rivals
-from bottune.optimize.search.seeds import Purpose
+from bottune.optimize.search.seeds import Purpose, seeds
 from bottune.optimize.workers.evaluator import Evaluator
 
 FIRST_LOOK = 16  # pairs; later looks come after each further tenth
 MOST_UNFINISHED = 0.05  # of the pairs; beyond it, the rest are no fair sample
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A's lead over B under one set of mixed options."""
+
+    name: str
+    options: dict[str, Any]
+    games: int
+    gain: float | None
+    gain_ci: Interval | None
 
 
 @dataclass(frozen=True)
@@ -34,6 +48,7 @@ class Comparison:
     counts: list[int] | None  # of pairs where A and B met, from A's worst result to its best
     forfeits: tuple[int, int]  # games in which A crashed, and B
     rival_forfeits: int  # games in which one of the opponents did
+    by_options: list[Lead]  # empty unless game options are mixed
 
 
 def play_comparison(
@@ -97,7 +112,16 @@ def play_comparison(
         test.counts,
         (int(crashes[0]), int(crashes[1])),
         int(crashes[2]),
+        _by_options(task, leads, seed),
     )
+
+
+def _by_options(task: Task, leads: Floats, seed: int) -> list[Lead]:
+    parts = []
+    for options, pairs in task._by_options(seeds(Purpose.EVALUATION, seed, 0, len(leads))):
+        gain = estimate_gain(leads[pairs], pairs)
+        parts.append(Lead(assigned(options), options, 2 * len(pairs), gain.mean, gain.interval()))
+    return parts
 
 
 def _play_pairs(

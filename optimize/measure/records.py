@@ -1,6 +1,7 @@
 """What fresh games showed. The fields are the keys of the JSON."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from bottune.optimize.measure.statistics import Estimate
 
@@ -21,10 +22,20 @@ class Score:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Part(Score):
+    """The score against one opponent, or under one set of mixed options."""
+
+    name: str
+    options: dict[str, Any] = field(default_factory=dict)
+    games: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Gain:
     """The tuned values against the start values, in the same matches."""
 
     name: str = ""  # of the rival, where this is one part of a verdict
+    options: dict[str, Any] = field(default_factory=dict)  # or the mixed options of that part
     games: int
     gain: float | None
     gain_ci: Interval | None
@@ -38,4 +49,5 @@ class Verdict(Gain):
     confidence: float  # of `gain_ci`; it rises with each verdict that a run has had
     games_to_settle: int | None = None  # after `unproven`, if the gain is as large as it seems
     opponents: list[Gain] = field(default_factory=list)
+    by_options: list[Gain] = field(default_factory=list)
     strength: dict[str, Estimate] = field(default_factory=dict)  # "start" and "tuned"

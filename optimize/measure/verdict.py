@@ -8,6 +8,7 @@ import numpy as np
 from bottune.core.arrays import Floats, Ints
 from bottune.core.errors import RunError
 from bottune.core.task import Results, Task, join
+from bottune.core.wording import assigned
 from bottune.optimize.measure.forecast import games_to_settle
 from bottune.optimize.measure.records import Gain, Verdict
 from bottune.optimize.measure.scores import gains, judge_sides, score
@@ -137,16 +138,18 @@ class _Trial:
         overall = self._gain(np.arange(len(schedule)), level)
         verdict = judge_sides(self._after, self._before, schedule.groups, level)
         gain = estimate_gain(gains(self._after, self._before), schedule.groups)
-        faced = dict.fromkeys(schedule.rivals.tolist()) if task.duels or task.opponents else {}
-        names = {rival: "start" if rival == START else task.opponents[~rival] for rival in faced}
         return Verdict(
             **vars(overall),
             verdict=verdict,
             confidence=level,
             games_to_settle=games_to_settle(gain, overall.games) if verdict == "unproven" else None,
             opponents=[
-                replace(self._gain(np.flatnonzero(schedule.rivals == rival), level), name=name)
-                for rival, name in names.items()
+                replace(self._gain(chosen, level), name=name)
+                for name, chosen in schedule.by_rival(task)
+            ],
+            by_options=[
+                replace(self._gain(chosen, level), name=assigned(options), options=options)
+                for options, chosen in task._by_options(schedule.seeds)
             ],
             strength={
                 "start": estimate(self._before.fitness, schedule.groups),

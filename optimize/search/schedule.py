@@ -32,6 +32,12 @@ class Schedule:
     def __getitem__(self, part: slice | Ints | NDArray[np.bool_]) -> "Schedule":
         return Schedule(*(column[part] for column in vars(self).values()))
 
+    def by_rival(self, task: Task) -> list[tuple[str, Ints]]:
+        """Each rival's name and matches."""
+        faced = dict.fromkeys(self.rivals.tolist()) if task.duels or task.opponents else {}
+        names = {rival: "start" if rival == START else task.opponents[~rival] for rival in faced}
+        return [(name, np.flatnonzero(self.rivals == rival)) for rival, name in names.items()]
+
     def one_seat_each(self, seats: int, first: int) -> "Schedule":
         """One match on each seed. Seats take turns, a lap of the rivals at a time."""
         laps = (first + self.groups) // len(np.unique(self.rivals))
