@@ -12,7 +12,17 @@ from typing import Any
 import numpy as np
 
 from bottune.core.errors import InputError, pick
-from bottune.core.expressions import Interval, Node, as_number, evaluate, holds, parse, reach
+from bottune.core.expressions import (
+    Interval,
+    Node,
+    as_number,
+    compare,
+    comparisons,
+    evaluate,
+    holds,
+    parse,
+    reach,
+)
 from bottune.core.parameters import (
     LARGEST_INTEGER,
     LARGEST_REAL,
@@ -127,6 +137,16 @@ class Constraints:
         for rule in self._forbidden:
             if holds(rule.tree, rule.read(values, inactive)):
                 yield Breach(f"{rule.text!r:.200} is forbidden", self._with_ancestors(rule.names))
+
+    def doubts(self) -> Iterator[str]:
+        """Likely misspellings. irace takes them, and a list cut down to fewer choices has them."""
+        for rule in (*(r for own in self._rules.values() for r in own.values()), *self._forbidden):
+            for word, constant in comparisons(rule.tree):
+                each = self._parameters[rule.cells[word][0]]
+                choices = each.choices if isinstance(each, Choice) else None
+                if choices and not any(compare("==", choice, constant) for choice in choices):
+                    shown = f"{constant:g}" if isinstance(constant, float) else repr(constant)
+                    yield f"in {rule.text!r:.80}, {shown} is none of the choices of {word}"
 
     def _with_ancestors(self, names: set[str]) -> set[str]:
         found, waiting = set(names), list(names)

@@ -156,7 +156,7 @@ def evaluate(node: Node, values: Mapping[str, Any]) -> Any:
     if kind == "is.na":
         return operands[0] is None
     if kind in COMPARISONS:
-        return _compare(kind, *operands)
+        return compare(kind, *operands)
     numbers = [as_number(each) for each in operands]
     if kind in ("any", "all"):
         decisive = kind == "any"
@@ -181,7 +181,7 @@ def _calculate(kind: str, *numbers: Any) -> float | None:
         return None
 
 
-def _compare(kind: str, left: Any, right: Any) -> bool | None:
+def compare(kind: str, left: Any, right: Any) -> bool | None:
     if left is None or right is None:
         return None
     numbers = as_number(left), as_number(right)
@@ -197,7 +197,7 @@ def _is_among(value: Any, members: Node, values: Mapping[str, Any]) -> bool:
     number = as_number(value)
     for member in members.operands:
         if member.kind != "span":
-            if _compare("==", value, evaluate(member, values)):
+            if compare("==", value, evaluate(member, values)):
                 return True
         elif number is not None:
             first, last = (as_number(evaluate(end, values)) for end in member.operands)
@@ -206,6 +206,16 @@ def _is_among(value: Any, members: Node, values: Mapping[str, Any]) -> bool:
             if min(first, last) <= number <= max(first, last) and (number - first) % 1 == 0:
                 return True
     return False
+
+
+def comparisons(node: Node) -> Iterator[tuple[str, Any]]:
+    """Each name that is tested for being equal to a constant, with that constant."""
+    for each in node.walk():
+        if each.kind in ("==", "!=", "in"):
+            left, right = each.operands
+            for other in right.operands if each.kind == "in" else [right]:
+                if (left.kind, other.kind) == ("name", "constant"):
+                    yield left.value, other.value
 
 
 def reach(node: Node, ranges: Mapping[str, Interval]) -> Interval:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,19 @@ class WeightFile:
 
     def write(self, path: Path) -> None:
         write_file(path, self.dumps())
+
+    def stray_options(self, options: Mapping[str, Any]) -> list[str]:
+        """The sets' options that `nearest` can make no use of: unknown, or text for a number."""
+        wanted = {_folded(key): _folded(value) for key, value in options.items()}
+
+        def is_stray(key: str, value: Any) -> bool:
+            is_word = isinstance(value, str) and isinstance(_folded(value), str)
+            return _folded(key) not in wanted or (
+                is_word and isinstance(wanted[_folded(key)], float)
+            )
+
+        pairs = (pair for each in self.sets for pair in each.options.items())
+        return [f"{key}={value}" for key, value in pairs if is_stray(key, value)]
 
     def same_options(self, options: Mapping[str, Any]) -> list[WeightSet]:
         """The sets tuned for just these options, however they are spelt."""
@@ -86,7 +100,7 @@ def read_weight_file(path: Path) -> WeightFile:
 def _parse(content: Any) -> WeightFile:
     spoken = content if isinstance(content, dict) else {}
     version = next((spoken[key] for key in spoken if key.strip().lower() == "format"), None)
-    if not isinstance(version, int):
+    if not isinstance(version := _whole(version), int):
         raise InputError("not a weight file (it has no 'format'); write one with `bottune export`")
     if version > FORMAT:
         raise InputError(f"weight format {version} is newer than {FORMAT}; upgrade bottune")
@@ -102,13 +116,21 @@ def _parse(content: Any) -> WeightFile:
     return WeightFile(top["task"], top["agent"], top["agent_version"], sets)
 
 
+def _whole(value: Any) -> Any:
+    """1 for 1.0 and "1", as other programs write a file back."""
+    number = _folded(value)
+    return int(number) if isinstance(number, float) and number.is_integer() else value
+
+
 def _fields(table: Any, kinds: Mapping[str, type], defaults: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise InputError("each of 'sets' must be an object with 'params'; export it again")
-    given = {pick("key", key, kinds): value for key, value in table.items()}
-    if len(given) < len(table):
+    # A key of the user's own is passed over, unless it looks like a misspelling of ours.
+    ours = [key for key in table if get_close_matches(key.strip().lower(), kinds, cutoff=0.7)]
+    given = {pick("key", key, kinds): table[key] for key in ours}
+    if len(given) < len(ours):
         raise InputError("a key is given twice, in different letter case; keep one")
-    fields = defaults | given
+    fields = defaults | {k: _whole(v) if kinds[k] is int else v for k, v in given.items()}
     for key, kind in kinds.items():
         if not isinstance(fields.get(key), kind):
             raise InputError(f"{key!r} is missing or not a {kind.__name__}; export it again")

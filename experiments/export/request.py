@@ -87,7 +87,8 @@ def export_weights(
 def _is_export(path: Path, weights: WeightFile) -> object:
     from bottune.experiments.export.snippets import is_snippet
 
-    return is_snippet(read_text(path), weights) or read_weight_file(path)
+    text = read_text(path)
+    return read_weight_file(path) if text.lstrip().startswith("{") else is_snippet(text, weights)
 
 
 def _warn_of_verdicts(weights: WeightFile) -> None:

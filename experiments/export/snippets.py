@@ -97,7 +97,8 @@ def is_snippet(text: str, weights: WeightFile) -> bool:
     flat = _flat(values, subscript)
     known = {*flat, *identifiers(flat, SHELL_RESERVED.split()).values()}
     try:
-        return all("=" in word and word.partition("=")[0] in known for word in shlex.split(text))
+        words = shlex.split(text) if text.partition("=")[0] in known else [""]
+        return all("=" in word and word.partition("=")[0] in known for word in words)
     except ValueError:
         return False
 

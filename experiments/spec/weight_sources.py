@@ -14,7 +14,7 @@ from bottune.core.parameters import Integer
 from bottune.core.registry import is_game
 from bottune.core.space import Params, Space
 from bottune.core.weights import WeightFile, WeightSet, read_weight_file
-from bottune.core.wording import quoted
+from bottune.core.wording import plain, quoted
 from bottune.experiments.runs import HOME, open_run, start_weights
 from bottune.experiments.spec.value_lists import read_values
 from bottune.optimize.runs.run import WEIGHTS
@@ -76,14 +76,18 @@ def load_checked(spec: str, task: str, agent: Agent) -> WeightFile:
 
 def read_params(spec: str, task: str, agent: Agent, options: Mapping[str, Any]) -> Params:
     """The checked values in `spec` that lie nearest these game options."""
-    return agent.read(load_checked(spec, task, agent), options)
+    weights = load_checked(spec, task, agent)
+    _warn_of_stray_options(spec, weights, options)
+    return agent.read(weights, options)
 
 
 def warm_start(
     spec: str, task: str, agent: Agent, space: Space, options: Mapping[str, Any]
 ) -> Params:
     """The start of `space`, with the values in `spec` that it has names for."""
-    nearest = load_weights(spec, task, agent, to_tune=True).nearest(options)
+    weights = load_weights(spec, task, agent, to_tune=True)
+    _warn_of_stray_options(spec, weights, options)
+    nearest = weights.nearest(options)
     if nearest.origin.get("verdict") == "worse":
         log.warning(
             "Warning: %s has the verdict 'worse': it lost to the start values that it was tuned"
@@ -107,3 +111,14 @@ def warm_start(
         return space.merge(shared)
     except InputError as error:
         raise InputError(f"{spec}: {error}") from None
+
+
+def _warn_of_stray_options(spec: str, weights: WeightFile, options: Mapping[str, Any]) -> None:
+    if len(weights.sets) > 1 and (stray := weights.stray_options(options)):
+        log.warning(
+            "Warning: %s has options that mean nothing here, so its set may be the wrong one:"
+            " %.200s. This game's are: %s.",
+            spec,
+            plain(", ".join(dict.fromkeys(stray))),
+            ", ".join(options) or "none",
+        )

@@ -41,7 +41,7 @@ class Axes:
 
 class Box:
     def __init__(self, space: Space, start: Floats) -> None:
-        """`start` is a row of weights; frozen and inactive parameters keep its values."""
+        """`start` is a row of weights; it also gives frozen parameters their values."""
         columns = space.columns
         self._space, self.start_weights = space, start
         self._tuned = np.flatnonzero(columns.tunable)

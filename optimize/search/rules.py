@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats
 from bottune.core.constraints import Breach
+from bottune.core.notices import log
 from bottune.core.space import Params, Space
 from bottune.optimize.search.scale import Scale
 
@@ -29,6 +30,8 @@ class Rules:
         for name in space.constraints.names:
             at = space.slices[name]
             self._axes[name] = slice(*np.searchsorted(box.columns, [at.start, at.stop]))
+        for doubt in space.constraints.doubts():
+            log.warning("Warning: %s.", doubt)
         self._start_ranges = dict(self._constraints.walk(self._values(box.start_weights)))
 
     def stretch(self, shares: Floats, weights: Floats, beside: Floats) -> None:
@@ -82,7 +85,7 @@ class Rules:
         for name, span in self._constraints.walk(values):
             at, axis = self._space.slices[name], self._axes[name]
             if span is None:
-                weights[at] = box.start_weights[at]
+                weights[at] = self._space.columns.start[at]
             elif self._is_stretched(name) and span[0] <= span[1]:
                 if point[axis] != box.start[axis] or span != self._start_ranges[name]:
                     share = point[axis] / box.upper[axis]

@@ -83,6 +83,12 @@ def test_a_rule_may_read_one_number_of_an_array():
         assert not each.allows({"t[0,0]": 3})
 
 
+def test_a_misspelt_choice_is_doubted():
+    space = Space(ANTS, forbidden="algorithm %in% c('elite', 'rankd') & ants == 3")
+    [doubt] = space.constraints.doubts()
+    assert doubt.endswith("'rankd' is none of the choices of algorithm")
+
+
 def test_a_parameter_may_be_called_forbidden():
     assert Space(forbidden=Real(0, 0, 1)).start == {"forbidden": 0}
 

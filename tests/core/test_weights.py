@@ -57,3 +57,21 @@ def test_options_match_however_they_are_spelt(spelling):
     weights = WeightFile("game", "agent", 1, sets)
     assert weights.nearest({"players": 8}).params == {"x": 9}
     assert weights.same_options({"players": 9}) == sets[1:]
+
+
+def test_options_that_cannot_choose_a_set_are_named():
+    options = [{"Players": "6", "mode": "duel"}, {"player": 9}, {"players": "nine"}]
+    weights = WeightFile("game", "agent", 1, [WeightSet(each, {}) for each in options])
+    assert weights.stray_options({"players": 8, "mode": "story"}) == ["player=9", "players=nine"]
+
+
+def test_a_file_that_another_program_wrote_back_is_read(tmp_path):
+    path = tmp_path / "w.json"
+    path.write_text(
+        '{"format": "1", "notes": "mine", "task": "a", "agent": "b", "agent_version": 2.0,'
+        ' "sets": [{"params": {"x": 1}, "date": "May"}]}'
+    )
+    assert read_weight_file(path) == WeightFile("a", "b", 2, [WeightSet({}, {"x": 1})])
+    path.write_text(path.read_text().replace('"date": "May"', '"option": {}'))
+    with pytest.raises(InputError, match="did you mean 'options'"):
+        read_weight_file(path)
