@@ -64,7 +64,7 @@ ARITHMETIC: dict[str, Callable[..., float]] = {
 FUNCTIONS: dict[str, Callable[..., float]] = {
     "min": lambda *numbers: min(numbers),
     "max": lambda *numbers: max(numbers),
-    "round": lambda number, digits=0: round(number, int(digits)),  # to even, as in R
+    "round": lambda number, *digits: round(number, *map(int, digits)),  # to even, as in R
     **{"floor": math.floor, "ceiling": math.ceil, "ceil": math.ceil, "trunc": math.trunc},
     **{"abs": abs, "sqrt": math.sqrt, "exp": math.exp, "log": math.log},
     **{"as.numeric": float, "as.integer": math.trunc},
@@ -184,7 +184,7 @@ def _calculate(kind: str, *numbers: Any) -> float | None:
 def compare(kind: str, left: Any, right: Any) -> bool | None:
     if left is None or right is None:
         return None
-    numbers = as_number(left), as_number(right)
+    numbers: tuple[Any, Any] = as_number(left), as_number(right)
     if None in numbers or (
         isinstance(left, str) and isinstance(right, str) and kind in ("==", "!=")
     ):

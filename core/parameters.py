@@ -266,11 +266,11 @@ class Array:
 
     def scalars(self) -> Iterator[Real | Integer]:
         """Each number as a parameter of its own, row by row."""
-        return (self._scalar(index, self.start[index]) for index in np.ndindex(self.shape))
+        return (self._scalar(index, self.start) for index in np.ndindex(self.shape))
 
-    def _scalar(self, index: tuple[int, ...], start: np.generic) -> Real | Integer:
+    def _scalar(self, index: tuple[int, ...], starts: NDArray[Any]) -> Real | Integer:
         return (Integer if self.integer else Real)(
-            start.item(),
+            starts.item(index),
             self.low.item(index),
             self.high.item(index),
             log=self.log,
@@ -283,7 +283,7 @@ class Array:
         """Raise, for the first number that is not sound, what a scalar parameter would."""
         for index in map(tuple, np.argwhere(~sound)[:1].tolist()):
             try:
-                self._scalar(index, values[index])
+                self._scalar(index, values)
             except InputError as error:
                 raise InputError(f"at {subscript(index)}, {error}") from None
 

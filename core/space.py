@@ -174,9 +174,10 @@ class Space(Mapping[str, Parameter]):
         """`into`, or else the start, with `values` in place. Each is checked on its own."""
         merged = self.start if into is None else dict(into)
         given: set[tuple[str, str]] = set()
-        parts = [(*self.locate(spelling, kind), value) for spelling, value in values.items()]
+        parts = [(self.locate(spelling, kind), value) for spelling, value in values.items()]
         tables: dict[str, NDArray[Any]] = {}
-        for name, index, value in sorted(parts, key=lambda part: len(part[1])):
+        parts.sort(key=lambda part: len(part[0][1]))  # a part of an array outranks the whole
+        for (name, index), value in parts:
             if (name, repr(index)) in given:
                 raise InputError(f"{kind} {name!r} is given twice; keep one")
             given.add((name, repr(index)))
@@ -292,10 +293,10 @@ def freezing(space: Space, patterns: Iterable[str]) -> Space:
     """The same space with more frozen: names, patterns such as `king_*`, or parts of arrays."""
     frozen: dict[str, Any] = {}
     for pattern in patterns:
-        matching = [name for name in space if name == pattern or fnmatchcase(name, pattern)]
-        if pattern.partition("[")[0] in space._arrays:  # its brackets are no character class
-            matching = []
-        for name, index in [(name, ()) for name in matching] or [space.locate(pattern)]:
+        # An array's brackets are no character class.
+        names = () if pattern.partition("[")[0] in space._arrays else space
+        matching = [name for name in names if name == pattern or fnmatchcase(name, pattern)]
+        for name, index in map(space.locate, matching or [pattern]):
             if isinstance(each := space[name], Array):
                 frozen.setdefault(name, each.frozen.copy())[index] = True
             else:

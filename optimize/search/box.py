@@ -82,7 +82,7 @@ class Box:
         flat = list(self._space.flat.items())
         places = zip(*(a.tolist() for a in (self._tuned, self._firsts, self._counts)), strict=True)
         return [
-            Axes(*flat[column], column, first, count, self.upper.item(first))
+            Axes(flat[column][0], flat[column][1], column, first, count, self.upper.item(first))
             for column, first, count in places
         ]
 

@@ -49,11 +49,12 @@ class Rules:
 
     def decode(self, point: Floats, dither: Floats) -> Floats:
         """The point's weights or, if those are forbidden, the nearest allowed towards the start."""
-        weights, breaches = self._try(point, dither)
-        while breaches:
-            point, dither = self._retreat(point, dither, breaches[0].names)
+        for _ in range(len(self._axes) + 1):  # a retreat mends its names for good
             weights, breaches = self._try(point, dither)
-        return weights
+            if not breaches:
+                return weights
+            point, dither = self._retreat(point, dither, breaches[0].names)
+        return self._box.start_weights
 
     def _retreat(self, point: Floats, dither: Floats, names: set[str]) -> tuple[Floats, Floats]:
         """Move only `names`, and those that share a broken rule with them, until none is broken."""
