@@ -65,7 +65,7 @@ def resume(
     held.callback(store.close)
     run = read_run(store)
     leg, how = run.legs[-1], "add --anyway" if task._identity else "pass anyway=True"
-    if changed := _differences(_fixed(run.facts), _fixed(_facts(task, settings))):
+    if changed := differences(_fixed(run.facts), _fixed(_facts(task, settings))):
         raise InputError(
             f"{folder} was begun with other settings ({changed}); put them back,"
             " or begin a new run from its weights"
@@ -81,7 +81,7 @@ def resume(
                 raise InputError(f"{stale}; begin a new run, or raise games and {how}")
             log.warning("%s.", stale)
         return store, None
-    changed = _differences(leg.versions, versions(task, settings.optimizer))
+    changed = differences(leg.versions, versions(task, settings.optimizer))
     search = None if changed or further else _replay(task, settings, store, leg)
     if search is None and not further:
         changed = changed or "the optimizer no longer proposes the stored candidates"
@@ -109,7 +109,7 @@ def staleness(run: Run, task: Task) -> str:
     """Why a finished run says nothing about the task as it is now, if that has changed."""
     then, now = run.legs[-1].versions, task_versions(task)
     ours = versions(task, run.settings.optimizer).keys() - now.keys() | {"numba"}
-    changed = _differences(
+    changed = differences(
         *({k: v for k, v in each.items() if k not in ours} for each in (then, now))
     )
     return changed and f"{run.folder} finished on another version of its task ({changed})"
@@ -166,13 +166,13 @@ def _fixed(facts: Facts) -> dict[str, Any]:
     }
 
 
-def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
     """The first few changes, in words."""
     found = []
     for key in {**old, **new}:
         before, now = old.get(key), new.get(key)
         if isinstance(before, dict) and isinstance(now, dict):
-            if inner := _differences(before, now):
+            if inner := differences(before, now):
                 found.append(inner if key in ("settings", "space") else f"{key}: {inner}")
         elif before != now and not (key == "order" and found):
             found.append(f"{key} was {_spoken(before)}, is now {_spoken(now)}")

@@ -28,6 +28,7 @@ from bottune.optimize.runs.records import (
 
 FILE = "run.sqlite"
 DRAFT = "run.sqlite.draft"
+LEAGUE = "league"  # the one fact of a file that holds a league
 
 # Format 1. A new run is made in it and then migrated, so that old and new runs cannot differ.
 SCHEMA = """
@@ -55,6 +56,10 @@ TABLES = {
 
 Row = TypeVar("Row", Leg, Generation, Candidates, FailedMatch, VerdictPart)
 AnyRow = Leg | Generation | Candidates | FailedMatch | VerdictPart
+
+
+class NotATuningRun(InputError):
+    """The folder holds a league."""
 
 
 class Store:
@@ -123,6 +128,10 @@ class Store:
         database = self.database
         with database.snapshot(), database.reading():
             found = {name: json.loads(text) for name, text in database.query("SELECT * FROM facts")}
+            if LEAGUE in found:
+                raise NotATuningRun(
+                    f"{self.folder} is a league, which has ratings and no values; name a tuning run"
+                )
             for migration in migrations.since(database.version()):
                 found = migration.facts(found, next(self.rows(Leg)).games)
             return _facts_adapter().validate_python(found)

@@ -1,0 +1,1 @@
+"""Leagues: who plays whom, and the ratings that follow."""
