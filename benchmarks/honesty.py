@@ -1,6 +1,7 @@
 """How often a coin flip that ignores its parameters is called better, by a verdict or `compare`."""
 
 import argparse
+import tempfile
 from contextlib import closing
 
 import numpy as np
@@ -33,6 +34,14 @@ def row(label: str, verdicts: list[str | None], covered: list[bool]) -> None:
     print(f"| {label} | {len(verdicts)} | {better:.1%} | {np.mean(covered):.1%} |", flush=True)
 
 
+def extended(seed: int) -> bool:
+    """Whether a user who raises the games after every other verdict ever reads `better`."""
+    coin, how = Coin(seed), {"optimizer": "spsa", "settings": {"generations": 2}, "workers": 1}
+    with tempfile.TemporaryDirectory() as run:
+        legs = (tune(coin, games=400 * leg, seed=seed, run=run, **how) for leg in range(1, 7))  # type: ignore[arg-type]
+        return any(each.verdict == "better" for each in legs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=400)
@@ -42,6 +51,8 @@ def main() -> None:
         seeds = range(place * runs, (place + 1) * runs)
         results = [tune(Coin(s), games=60, optimizer=name, seed=s, workers=1) for s in seeds]
         row(f"`{name}`", [r.verdict for r in results], [covers(r.score_ci, 0.5) for r in results])
+    fooled = [extended(10_000 + seed) for seed in range(5 * runs)]
+    print(f"| Extended until `better`, up to six legs | {5 * runs} | {np.mean(fooled):.1%} | |")
     weights = Coin.space.pack({})
     with closing(Threads(1)) as workers:
         for seats, cap in ((2, 200), (2, 20_000), (1, 200), (1, 20_000)):

@@ -52,7 +52,9 @@ class FullTables(Arena):
         return np.stack([np.roll(group, turn) for turn in turns]), np.tile(turns, (len(turns), 1))
 
     def play_tables(self, players: Ints, seats: Ints, seeds: Ints) -> Finish:
-        pulls = self._pulls[players] + FIRST_SEAT * (seats == 0) + self._rng.gumbel(size=seats.shape)
+        pulls = (
+            self._pulls[players] + FIRST_SEAT * (seats == 0) + self._rng.gumbel(size=seats.shape)
+        )
         return Finish(np.argsort(np.argsort(-pulls)), 0 * seats)
 
 
@@ -65,7 +67,9 @@ def fields(first: int, count: int) -> Iterator[tuple[int, Floats]]:
 def rate(task: Simulated, elos: Floats, games: int, seed: int, full: bool) -> tuple[bool, Floats]:
     """Whether the best came first, and which intervals hold the truth."""
     players = [{"elo": elo} for elo in elos]
-    table = league(FullTables(task, elos) if full else task, players, games=games, seed=seed, workers=1).table
+    table = league(
+        FullTables(task, elos) if full else task, players, games=games, seed=seed, workers=1
+    ).table
     holds = [each.elo_ci[0] <= elos[int(each.name)] <= each.elo_ci[1] for each in table]
     return int(table[0].name) == elos.argmax(), np.array(holds)
 
@@ -103,7 +107,9 @@ def main() -> None:
             ),
             strict=True,
         )
-        print(f"| {label}, {args.games:,} | {np.mean(holds):.1%} | {np.mean(found):.0%} |", flush=True)
+        print(
+            f"| {label}, {args.games:,} | {np.mean(holds):.1%} | {np.mean(found):.0%} |", flush=True
+        )
     for times in (1, 2, 4):
         games = times * args.games
         found = tuple(

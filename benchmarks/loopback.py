@@ -22,12 +22,12 @@ class LoopbackCluster:
             with suppress(OSError, ValueError):
                 self.address = json.loads(file.read_text())["address"]
 
-    def grow_to(self, count: int) -> None:
-        """Start workers of one thread each until `count` have joined."""
+    def grow_to(self, count: int, threads: int = 1) -> None:
+        """Start workers until `count` have joined."""
         from distributed import Client
 
         self.workers = [worker for worker in self.workers if worker.poll() is None]
-        flags = ["--nthreads", "1", "--no-nanny", "--local-directory", str(self._folder)]
+        flags = ["--nthreads", str(threads), "--no-nanny", "--local-directory", str(self._folder)]
         while len(self.workers) < count:
             self.workers.append(self._dask("worker", self.address, *flags))
         with Client(self.address, set_as_default=False) as client:

@@ -32,7 +32,9 @@ def open_arena(target: str, players: Sequence[str], flags: Flags, folder: Path |
         # The first follows a project that is copied or moved with its runs.
         "folders": [os.path.relpath(Path.cwd(), (folder or Path()).resolve()), str(Path.cwd())],
     }
-    command = shlex.join(["bottune", "league", target, *players, *(w for pair in words for w in pair)])
+    command = shlex.join(
+        ["bottune", "league", target, *players, *(w for pair in words for w in pair)]
+    )
     arena._identity = replace(spec.identity, agent="custom", command=command, source=source)
     return arena
 

@@ -84,13 +84,17 @@ def _arena(task: Task | Play, players: dict[str, Player]) -> Arena:
         return TaskArena(
             task,
             {
-                name: pick("opponent", each, task.opponents) if isinstance(each, str) else dict(each)
+                name: pick("opponent", each, task.opponents)
+                if isinstance(each, str)
+                else dict(each)
                 for name, each in players.items()
             },
         )
     values = [dict(each) for each in players.values() if not isinstance(each, str)]
     if not callable(task) or not values or len(values) < len(players):
-        raise InputError("a league needs a Task, or a function and a dict of values for each player")
+        raise InputError(
+            "a league needs a Task, or a function and a dict of values for each player"
+        )
     places = {name: {"place": place} for place, name in enumerate(players)}
     arena = TaskArena(FixedValues(task, values), places)
     arena.players = {name: key_of(each) for name, each in zip(players, values, strict=True)}

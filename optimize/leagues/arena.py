@@ -151,20 +151,28 @@ class TaskArena(Arena):
         outcomes = self._play(matches)
         wins = np.nan * outcomes.fitness if outcomes.wins is None else outcomes.wins
         pairs = np.stack([wins < 0.5, wins > 0.5, outcomes.forfeits, outcomes.rival_forfeits], 1)
-        ranks, crashes = (np.where(own[:, None], each[:, ::-1], each) for each in np.hsplit(pairs, 2))
-        return Finish(np.where(np.isnan(wins)[:, None], FAILED, ranks), crashes * 1, outcomes.reasons)
+        ranks, crashes = (
+            np.where(own[:, None], each[:, ::-1], each) for each in np.hsplit(pairs, 2)
+        )
+        return Finish(
+            np.where(np.isnan(wins)[:, None], FAILED, ranks), crashes * 1, outcomes.reasons
+        )
 
     def _take_turns(self, codes: Ints, seeds: Ints) -> Finish:
         task, sides = self.task, []
         turns, seats = np.divmod(seeds, task.seats)
         rivals = ~(turns % len(task.opponents)) if task.opponents else 0 * seeds
         for own, other in (codes.T, codes.T[::-1]):
-            sides.append(self._play(Matches(self._rows, seeds, seats, own, other if task.duels else rivals)))
+            sides.append(
+                self._play(Matches(self._rows, seeds, seats, own, other if task.duels else rivals))
+            )
         crashes = np.stack([side.unfinished | side.forfeits for side in sides], axis=1)
         fitness: Floats = np.where(crashes, -np.inf, np.stack([s.fitness for s in sides], axis=1))
         failed = np.isnan(sides[0].fitness) & np.isnan(sides[1].fitness)
         ranks = np.where(failed[:, None], FAILED, fitness < fitness[:, ::-1])
-        return Finish(ranks, crashes * 1, {i: sides[0].failure(i) for i in np.flatnonzero(failed).tolist()})
+        return Finish(
+            ranks, crashes * 1, {i: sides[0].failure(i) for i in np.flatnonzero(failed).tolist()}
+        )
 
     def _play(self, matches: Matches) -> Outcomes:
         parts = [play_batch(self.task, batch) for batch in self.task._batches(matches, 1)]

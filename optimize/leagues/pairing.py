@@ -13,7 +13,12 @@ EVERYONE = 0.02
 
 
 def next_groups(
-    fit: Fit, can_meet: NDArray[np.bool_], size: int, blocks: int, games: float, rng: np.random.Generator
+    fit: Fit,
+    can_meet: NDArray[np.bool_],
+    size: int,
+    blocks: int,
+    games: float,
+    rng: np.random.Generator,
 ) -> list[Ints]:
     """A group of up to `size` players for each block, which is worth `games` games to a pair.
 

@@ -39,7 +39,10 @@ class Season:
         """`held` keeps the folder's lock and file. The arena is prepared."""
         self._arena, names = arena, list(arena.players)
         self._can_meet = np.array(
-            [[a != b and arena.can_meet(a, b) for b in range(len(names))] for a in range(len(names))]
+            [
+                [a != b and arena.can_meet(a, b) for b in range(len(names))]
+                for a in range(len(names))
+            ]
         )
         if not (meets := self._can_meet.any(axis=1)).all():
             raise InputError(
@@ -104,13 +107,20 @@ class Season:
         while parts or (parts := self._draw()):
             places = np.zeros(len(store.facts.keys), np.int64)
             places[list(store.facts.players.values())] = range(len(store.facts.players))
-            wanted = [self._arena.matches(places[b.players], b.seats, b.seeds) for b in parts.values()]
+            wanted = [
+                self._arena.matches(places[b.players], b.seats, b.seeds) for b in parts.values()
+            ]
             for index, (part, drawn) in enumerate(parts.items()):
                 if time.monotonic() >= deadline:
                     return
                 finish = self._arena.finish(evaluator, wanted[index:])
-                ranks, crashes = (x.reshape(drawn.players.shape) for x in (finish.ranks, finish.crashes))
-                blocks, cause = replace(drawn, ranks=ranks, crashes=crashes), store.facts.last_failure
+                ranks, crashes = (
+                    x.reshape(drawn.players.shape) for x in (finish.ranks, finish.crashes)
+                )
+                blocks, cause = (
+                    replace(drawn, ranks=ranks, crashes=crashes),
+                    store.facts.last_failure,
+                )
                 if (ranks == FAILED).any():
                     cause = next(iter(finish.failures.values()), NOT_FINITE).message
                 store.save({part: blocks}, played=True, last_failure=cause)
@@ -163,4 +173,10 @@ def _entered(facts: LeagueFacts, arena: Arena) -> LeagueFacts:
 def _fixed(facts: LeagueFacts) -> dict[str, object]:
     who = facts.identity
     layout = [*facts.shape, facts.seats, facts.games_a_table]
-    return {"task": who.task, "options": who.options, "seed": facts.seed, "seating": layout, **facts.versions}
+    return {
+        "task": who.task,
+        "options": who.options,
+        "seed": facts.seed,
+        "seating": layout,
+        **facts.versions,
+    }

@@ -73,7 +73,9 @@ class League:
             store.facts = self.facts
             for blocks in store.games():
                 columns = (blocks.players, blocks.seats, blocks.ranks, blocks.crashes)
-                for seed, block in zip(blocks.seeds.tolist(), np.stack(columns, -1).tolist(), strict=True):
+                for seed, block in zip(
+                    blocks.seeds.tolist(), np.stack(columns, -1).tolist(), strict=True
+                ):
                     for table in block:
                         cells = [
                             (names[who], None if seat == NO_SEAT else seat)

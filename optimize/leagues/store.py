@@ -115,7 +115,9 @@ class LeagueStore:
             yield replace(blocks, players=players)[known.all(axis=(1, 2))]
 
     def tally(self) -> Blocks:
-        return joined([_decode(b"", self.facts.shape), *(b.tallied() for b in self.games())]).tallied()
+        return joined(
+            [_decode(b"", self.facts.shape), *(b.tallied() for b in self.games())]
+        ).tallied()
 
 
 def _encode(blocks: Blocks) -> bytes:

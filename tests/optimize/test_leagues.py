@@ -37,8 +37,12 @@ def test_a_table_is_plackett_luce_with_true_slopes():
     x = np.array([0.1, 0.7, -0.3, 0.2, 0.0, -0.4])
     first, second, third = np.exp([0.7 - 0.4, -0.3 + 0.2, 0.1])
     value, slopes, information = likelihood.at(x)
-    assert np.exp(value) == pytest.approx(first / (first + second + third) * second / (second + third))
-    assert slopes.sum(axis=0) == pytest.approx(approx_fprime(x, lambda x: likelihood.at(x)[0]), abs=1e-6)
+    assert np.exp(value) == pytest.approx(
+        first / (first + second + third) * second / (second + third)
+    )
+    assert slopes.sum(axis=0) == pytest.approx(
+        approx_fprime(x, lambda x: likelihood.at(x)[0]), abs=1e-6
+    )
     bends = approx_fprime(x, lambda x: likelihood.at(x)[1].sum(axis=0))
     assert information == pytest.approx(-bends, abs=1e-6)
 
