@@ -49,7 +49,9 @@ class FullTables(Arena):
 
     def tables(self, group: Ints, block: int) -> tuple[Ints, Ints]:
         turns = range(self.places)
-        return np.stack([np.roll(group, turn) for turn in turns]), np.tile(turns, (len(turns), 1))
+        return np.stack([np.roll(np.resize(group, len(turns)), turn) for turn in turns]), np.tile(
+            turns, (len(turns), 1)
+        )
 
     def play_tables(self, players: Ints, seats: Ints, seeds: Ints) -> Finish:
         pulls = (

@@ -1,4 +1,4 @@
-"""How well workers are used: two processes beside one, and many workers on games of uneven length."""
+"""How well workers are used: two processes beside one, and 128 on games of uneven length."""
 
 import argparse
 import random

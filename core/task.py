@@ -118,6 +118,7 @@ class Task(ABC):
     batch_size: int = 64  # most matches in one call; keep a call well under a second
     _forfeits_are_losses: bool = False  # whether fitness already counts a crash as it should
     _every_seat: bool = False  # whether tuning, too, plays each seed from every seat
+    _is_function: bool = False  # a bare one, which nobody has promised to be thread-safe
     _identity: Identity | None = None  # the command line sets it
 
     @abstractmethod

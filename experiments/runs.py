@@ -11,8 +11,9 @@ from pathlib import Path
 
 from bottune.core.errors import InputError
 from bottune.core.weights import WeightFile
+from bottune.optimize.leagues.standings import League, load_league
 from bottune.optimize.runs.run import Run, load_run
-from bottune.optimize.runs.store import FILE
+from bottune.optimize.runs.store import FILE, NotATuningRun
 
 HOME = Path("runs")
 ELSEWHERE = HOME / ".elsewhere"  # JSON Lines of paths
@@ -80,6 +81,13 @@ def find_folder(run: str | Path | None) -> Path:
 
 def open_run(run: str | Path | None) -> Run:
     return load_run(find_folder(run))
+
+
+def open_any(run: str | Path | None) -> Run | League:
+    try:
+        return open_run(run)
+    except NotATuningRun:
+        return load_league(find_folder(run))
 
 
 def start_weights(run: Run) -> WeightFile:

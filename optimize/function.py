@@ -20,6 +20,7 @@ Play: TypeAlias = Callable[[Params, Any], Any]
 class FunctionTask(Task):
     name = "function"
     batch_size = 1024
+    _is_function = True
 
     def __init__(self, function: Play, space: Space, parallel: int = 1) -> None:
         self._function, self.space, self._parallel = function, space, parallel

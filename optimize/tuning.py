@@ -87,9 +87,7 @@ def tune(
         task = FunctionTask(task, Space(space), parallel)
     else:
         raise InputError("tune needs a Task, or a function and a Space; pass those")
-    seconds = time.total_seconds() if isinstance(time, timedelta) else time
-    if not isinstance(seconds, int | float):
-        seconds = parse_duration(None if seconds is None else str(seconds), "time")
+    seconds = seconds_in(time)
     listeners: list[Any] = list(callbacks) if isinstance(callbacks, Iterable) else [None]
     if not all(map(callable, listeners)):
         raise InputError("callbacks must be functions of one argument; pass a list of those")
@@ -114,9 +112,15 @@ def tune(
         if search := study._loop.search:
             shown.introduce(run, search, pool.count)
             _warn_of_idle_workers(search, pool.count)
-            deadline = math.inf if seconds is None else monotonic() + seconds
-            _drive(study._loop, evaluator, shown, deadline, listeners)
+            _drive(study._loop, evaluator, shown, monotonic() + seconds, listeners)
     return study.result
+
+
+def seconds_in(time: str | float | timedelta | None) -> float:
+    given = time.total_seconds() if isinstance(time, timedelta) else time
+    if not isinstance(given, int | float | None):
+        given = parse_duration(str(given), "time")
+    return math.inf if given is None else given
 
 
 def _drive(

@@ -11,6 +11,7 @@ from bottune.experiments.cli import (
     analysing,
     games,
     inspecting,
+    leagues,
     measuring,
     own_bots,
     playing,
@@ -29,7 +30,7 @@ PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "ablate": analysing.ablate,
         "export": inspecting.export,
     },
-    "Measure": {"eval": measuring.evaluate, "compare": measuring.compare},
+    "Measure": {"eval": measuring.evaluate, "compare": measuring.compare, "league": leagues.league},
     "Your own bot or game": {"init": own_bots.init, "check": own_bots.check},
     "Play": {
         "games": games.games,

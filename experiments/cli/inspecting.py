@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from bottune.core.errors import InputError, RunError, pick
 from bottune.experiments.cli import options
+from bottune.experiments.cli.leagues import print_league
 from bottune.experiments.export import FORMATS
 
 
@@ -15,21 +16,21 @@ def runs(as_json: options.Json = False) -> None:
     """List the runs begun from this folder, the latest last."""
     from bottune.core.wording import columns, number, plain
     from bottune.experiments.present.summary import gain_text
-    from bottune.experiments.runs import known_folders, open_run
+    from bottune.experiments.runs import known_folders, open_any
+    from bottune.optimize import Run
 
     listed = []
     for folder in known_folders():
         try:
-            state = open_run(folder)
+            run = open_any(folder)
         except (InputError, RunError) as error:
             print(error, file=sys.stderr)
             continue
+        kind = run.settings.optimizer if isinstance(run, Run) else "league"
+        keys = ("status", "games", "verdict", "gain", "gain_ci")
         listed.append(
-            {"run": str(folder), "task": state.identity.task, "optimizer": state.settings.optimizer}
-            | {
-                key: getattr(state, key)
-                for key in ("status", "games", "verdict", "gain", "gain_ci")
-            }
+            {"run": str(folder), "task": run.facts.identity.task, "optimizer": kind}
+            | {key: getattr(run, key, None) for key in keys}
         )
     if as_json:
         return options.print_json(listed)
@@ -49,9 +50,12 @@ def show(
 ) -> None:
     """Say whether a run got better and is still improving, also while it runs."""
     from bottune.experiments.present.summary import describe, summarise
-    from bottune.experiments.runs import open_run
+    from bottune.experiments.runs import open_any
+    from bottune.optimize import Run
 
-    state = open_run(run)
+    state = open_any(run)
+    if not isinstance(state, Run):
+        return print_league(state, as_json)
     summary = summarise(state)
     if as_json:
         return options.print_json(summary)
@@ -67,14 +71,18 @@ def log(
     as_json: Annotated[bool, Option("--json", help="The same as --format jsonl.")] = False,
 ) -> None:
     """Print a run's generations or candidates."""
+    from bottune.experiments.present.league import league_log
     from bottune.experiments.present.logs import WRITERS
-    from bottune.experiments.runs import open_run
+    from bottune.experiments.runs import open_any
+    from bottune.optimize import Run
     from bottune.optimize.runs import tables
     from bottune.optimize.runs.records import Candidates, Generation
 
     write = WRITERS[pick("format", "jsonl" if as_json else form, WRITERS)]
-    state = open_run(run)
-    if candidates:
+    state = open_any(run)
+    if not isinstance(state, Run):
+        write(league_log(state), sys.stdout)
+    elif candidates:
         write(tables.candidates(state.space, state.rows(Candidates)), sys.stdout)
     else:
         write(tables.generations(state.space, state.rows(Generation)), sys.stdout)

@@ -43,6 +43,9 @@ Workers = Annotated[
 Cluster = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")
 ]
+Time = Annotated[
+    str | None, Option("--time", metavar="10m", help="Pause after this long: 90s, 10m, 1h30m.")
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 

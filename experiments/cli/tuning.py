@@ -15,15 +15,13 @@ from bottune.core.notices import log
 from bottune.core.wording import quoted
 from bottune.experiments.cli import options
 from bottune.experiments.cli.inspecting import show
+from bottune.experiments.cli.leagues import play_league
 
 if TYPE_CHECKING:
     from bottune.optimize import Task
     from bottune.optimize.settings import Settings
 
 Games = Annotated[int | None, Option(metavar="N", help="The run's total of tuning games.")]
-Time = Annotated[
-    str | None, Option("--time", metavar="10m", help="Pause after this long: 90s, 10m, 1h30m.")
-]
 
 
 def tune(
@@ -32,7 +30,7 @@ def tune(
         str | None, Option(metavar="NAME", help="spsa, es, cma, ga or tpe.")
     ] = None,
     games: Games = None,
-    time: Time = None,
+    time: options.Time = None,
     run: Annotated[Path | None, Option(metavar="DIR", help="The new run's folder.")] = None,
     begin_from: Annotated[
         str | None,
@@ -105,7 +103,7 @@ def tune(
 def resume(
     run: options.RunName = None,
     games: Games = None,
-    time: Time = None,
+    time: options.Time = None,
     anyway: Annotated[
         bool, Option("--anyway", help="Go on although a version changed; the run is marked.")
     ] = False,
@@ -114,15 +112,27 @@ def resume(
     as_json: options.Json = False,
 ) -> None:
     """Continue a run, or extend it by raising --games."""
-    from bottune.experiments.runs import find_folder, open_run
+    from bottune.experiments.leagues import reopen_arena
+    from bottune.experiments.runs import find_folder, open_any
     from bottune.experiments.tasks import reopen_task
+    from bottune.optimize.leagues.standings import League
     from bottune.optimize.opening import staleness
     from bottune.optimize.runs.lock import busy
 
     seconds, folder = parse_duration(time), find_folder(run)
-    stored = open_run(folder)
+    stored = open_any(folder)
     if stored.status == "running":
         raise busy(folder)
+    if isinstance(stored, League):
+        if stored.status != "finished" or games:
+            how = {
+                "time": seconds,
+                "workers": workers,
+                "cluster": cluster,
+                "seed": stored.facts.seed,
+            }
+            play_league(reopen_arena(stored), folder, games=games or stored.facts.games, **how)
+        return show(str(folder), as_json=as_json)
     settings = stored.settings if games is None else replace(stored.settings, games=games)
     if stored.status != "finished" or settings != stored.settings:
         task = reopen_task(stored)

@@ -5,9 +5,10 @@ from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
+from bottune.core.space import Space
 from bottune.core.wording import assigned, columns, counted, percent, plain, quoted
 from bottune.optimize.leagues.standings import League, Meeting, Rating
-from bottune.optimize.runs.tables import Table
+from bottune.optimize.runs.tables import Block, Table
 
 MOST_COLUMNS = 12  # of who beats whom
 MOST_CYCLES = 3
@@ -81,7 +82,7 @@ def condition_rows(league: League) -> list[list[str]]:
 
 def remarks(league: League) -> Iterator[str]:
     if len(seats := league.seat_advantage) == 2:
-        yield f"Seat 0 is worth {seats[0] - seats[1]:+.0f} Elo against seat 1; ratings allow for it."
+        yield f"Seat 0 is worth {seats[0] - seats[1]:+.0f} Elo over seat 1; ratings allow for it."
     elif seats:
         yield f"The seats are worth {', '.join(f'{each:+.0f}' for each in seats)} Elo."
     for cycle in list(cycles(league))[:MOST_CYCLES]:
@@ -111,4 +112,4 @@ def league_log(league: League) -> Table:
     """A row for each table. A rank of 1 is best."""
     kinds = ("player", "seat", "rank", "crashed")
     places = [f"{kind}_{place}" for place in range(league.facts.shape[1]) for kind in kinds]
-    return Table(["game", "seed", *places], league.log())
+    return Table(["game", "seed", *places], [], Space(), (Block([row], []) for row in league.log()))

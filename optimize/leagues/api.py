@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from datetime import timedelta
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from bottune.core.errors import InputError, pick
@@ -16,7 +17,7 @@ from bottune.optimize.leagues.arena import MOST_PLACES, Arena, TaskArena, key_of
 from bottune.optimize.leagues.standings import League, read_league
 from bottune.optimize.progress import Progress
 from bottune.optimize.settings import LIMITS
-from bottune.optimize.tuning import deadline_after
+from bottune.optimize.tuning import seconds_in
 from bottune.optimize.workers.choice import open_workers
 from bottune.optimize.workers.evaluator import Evaluator
 
@@ -54,9 +55,7 @@ def league(
         )
     if arena.places > MOST_PLACES:
         raise InputError(f"a league ranks up to {MOST_PLACES} seats; use a smaller table")
-    folder, deadline = None if run is None else Path(run), deadline_after(time)
-    if workers is None and isinstance(arena.task, FixedValues) and backend == "threads":
-        workers = None if cluster else 1
+    folder, seconds = None if run is None else Path(run), seconds_in(time)
     arena.prepare()
     with ExitStack() as held:
         pool = held.enter_context(closing(open_workers(arena, workers, backend, cluster)))
@@ -64,7 +63,7 @@ def league(
         shown = held.enter_context(closing(Progress(progress)))
         shown.phase("League", season.played, season.games)
         evaluator = Evaluator(arena, pool, lambda tables: shown.games(tables * arena.games_a_table))
-        season.play(held.enter_context(closing(evaluator)), deadline)
+        season.play(held.enter_context(closing(evaluator)), monotonic() + seconds)
         return read_league(season.store, folder)
 
 

@@ -1,6 +1,7 @@
 """Where a league's games are played: any line-up in, the order of finishing out."""
 
 import hashlib
+import json
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,6 @@ from bottune.core.arrays import Floats, Ints
 from bottune.core.errors import InputError
 from bottune.core.space import Params
 from bottune.core.task import Failure, Matches, Results, Task, join
-from bottune.core.files import dump_json
 from bottune.optimize.leagues.blocks import FAILED, NO_SEAT
 from bottune.optimize.search.outcomes import Outcomes
 from bottune.optimize.settings import task_versions
@@ -42,6 +42,7 @@ class Arena(Task):
     def __init__(self, task: Task) -> None:
         self.task, self.name, self.seats = task, task.name, task.seats
         self.batch_size, self._identity = task.batch_size, task._identity
+        self._is_function = task._is_function
         self.game = getattr(task, "game", None)  # so that a cluster checks its code
 
     @abstractmethod
@@ -82,9 +83,9 @@ class Arena(Task):
     def finish(self, evaluator: Evaluator, wanted: Sequence[Matches]) -> Finish:
         """That of the first of `wanted`."""
         results, places = evaluator.results(wanted), np.arange(self.places)
-        crashes = np.zeros(len(results.scores)) if results.forfeits is None else results.forfeits
+        marks = np.zeros(len(results.scores)) if results.forfeits is None else results.forfeits
         ranks, crashes = (
-            np.nan_to_num(each).astype(np.int64)[:, None] for each in (results.scores, crashes)
+            np.nan_to_num(each).astype(np.int64)[:, None] for each in (results.scores, marks)
         )
         ranks = np.where(np.isnan(results.scores)[:, None], FAILED, ranks >> 4 * places & 15)
         return Finish(ranks, crashes >> places & 1, results.failures)
@@ -180,5 +181,6 @@ class TaskArena(Arena):
 
 
 def key_of(*facts: object) -> str:
-    """A short hash of values that JSON can hold."""
-    return hashlib.sha256(dump_json(facts, sort_keys=True).encode()).hexdigest()[:16]
+    """A short hash of any values."""
+    text = json.dumps(facts, default=lambda each: getattr(each, "tolist", each.__repr__)())
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

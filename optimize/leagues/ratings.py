@@ -107,10 +107,10 @@ class _Likelihood:
         bends = np.eye(places) * chances.sum(axis=1)[:, None] - chances.mT @ chances
         bends *= self._weights[:, None, None]
         by_place = [self._pulls[place::places] for place in range(places)]
-        information = sum(
+        information: csr_array = sum(
             one.T @ other.multiply(bends[:, i, j, None])
             for i, one in enumerate(by_place)
             for j, other in enumerate(by_place)
         )
         slopes = self._by_block @ self._pulls.multiply(slopes.reshape(-1, 1))
-        return float(value), slopes, information.toarray()  # type: ignore[attr-defined]
+        return float(value), slopes, information.toarray()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import permutations
+from itertools import count, permutations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -66,24 +66,17 @@ class League:
         return pandas.DataFrame(map(asdict, self.table))
 
     def log(self) -> Iterator[list[Any]]:
-        """For each table on disk: its number, seed, and each place's player, rank and crash."""
+        """For each table on disk: its number, seed, and each place's player, seat, rank, crash."""
         assert self.folder is not None
-        names, number = list(self.facts.players), 0
+        names, number = np.array(list(self.facts.players), object), count()
         with closing(LeagueStore.open(self.folder)) as store:
             store.facts = self.facts
             for blocks in store.games():
-                columns = (blocks.players, blocks.seats, blocks.ranks, blocks.crashes)
-                for seed, block in zip(
-                    blocks.seeds.tolist(), np.stack(columns, -1).tolist(), strict=True
-                ):
-                    for table in block:
-                        cells = [
-                            (names[who], None if seat == NO_SEAT else seat)
-                            + (None if rank == FAILED else rank + 1, bool(crashed))
-                            for who, seat, rank, crashed in table
-                        ]
-                        yield [number, seed, *(cell for place in cells for cell in place)]
-                        number += 1
+                seats = np.where(blocks.seats == NO_SEAT, np.array(None), blocks.seats)
+                ranks = np.where(blocks.ranks == FAILED, np.array(None), blocks.ranks + 1)
+                cells = np.stack([names[blocks.players], seats, ranks, blocks.crashes > 0], -1)
+                for seed, tables in zip(blocks.seeds.tolist(), cells, strict=True):
+                    yield from ([next(number), seed, *table.ravel()] for table in tables)
 
 
 def load_league(path: str | os.PathLike[str]) -> League:

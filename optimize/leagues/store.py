@@ -1,4 +1,4 @@
-"""A league in its folder's database. A round is stored when it is drawn, and again as it is played."""
+"""A league's database. A round is stored when it is drawn, and again as it is played."""
 
 import json
 import sqlite3
@@ -112,7 +112,7 @@ class LeagueStore:
             with self.database.reading():
                 players = places[np.minimum(blocks.players, len(places) - 1)]
             known = (players >= 0) & (blocks.players < len(places))
-            yield replace(blocks, players=players)[known.all(axis=(1, 2))]
+            yield replace(blocks, players=players)[np.flatnonzero(known.all(axis=(1, 2)))]
 
     def tally(self) -> Blocks:
         return joined(

@@ -7,7 +7,6 @@ import numpy as np
 
 from bottune.core.errors import InputError, pick
 from bottune.core.task import Task
-from bottune.optimize.function import FunctionTask
 from bottune.optimize.progress import Progress
 from bottune.optimize.workers.batches import Workers
 from bottune.optimize.workers.evaluator import Evaluator
@@ -34,13 +33,12 @@ def open_workers(
         from bottune.optimize.workers.cluster import Cluster
 
         return Cluster(cluster, task)
-    is_function = isinstance(task, FunctionTask)
     if count is None:
-        count = 1 if is_function and on_threads else cores()
+        count = 1 if task._is_function and on_threads else cores()
     if not isinstance(count, int | np.integer) or not 1 <= count <= MOST_WORKERS:
         raise InputError(f"workers {count!r} is out of bounds; use 1 to {MOST_WORKERS}")
     if on_threads:
-        return (WaryThreads if is_function else Threads)(count)
+        return (WaryThreads if task._is_function else Threads)(count)
     from bottune.optimize.workers.processes import Processes
 
     return Processes(count, task)
