@@ -19,6 +19,7 @@ from bottune.optimize.settings import task_versions
 from bottune.optimize.workers.batches import play_batch
 from bottune.optimize.workers.evaluator import Evaluator
 
+TRIALS = 16
 MOST_PLACES = 13  # workers return one float a game, which holds this many ranks of four bits
 
 
@@ -92,9 +93,9 @@ class Arena(Task):
 
 
 class TaskArena(Arena):
-    """Two players a table. One sits among copies of the other, where the task has winners.
+    """Two players a table. One sits among copies of the other, where the game is about winning.
 
-    Otherwise each plays the seed, and the higher fitness wins.
+    Otherwise each plays the seed against the same rivals, and the higher fitness is ahead.
     """
 
     def __init__(self, task: Task, players: Mapping[str, Params | str]) -> None:
@@ -116,15 +117,20 @@ class TaskArena(Arena):
         super().prepare()
         if self._facing is None:
             named = self._codes[self._codes < 0]
-            self._facing = self.task.duels or len(named) > 0
-            if self._facing:
-                one, rival = np.ones(1, np.int64), named[:1] if len(named) else np.ones(1, np.int64)
-                trial = Matches(self._rows, one, 0 * one, one * (len(self._rows) > 1), rival)
-                results = play_batch(self.task, trial)
-                self._facing = results.wins is not None or bool(np.isnan(results.scores).all())
+            self._facing = (self.task.duels or len(named) > 0) and self._is_about_winning()
             if len(named) and not self._facing:
-                raise InputError(f"{self.name} gives no wins, so its opponents cannot be rated")
+                raise InputError(f"{self.name} has no winners, so its opponents cannot be rated")
             self.games_a_table = 1 if self._facing else 2
+
+    def _is_about_winning(self) -> bool:
+        """At a large table, a score that is no lead can rise and fall for all the seats at once."""
+        seeds = np.arange(1 if self.seats <= 2 else TRIALS)
+        ours, theirs = (np.full_like(seeds, pick(self._codes)) for pick in (np.max, np.min))
+        trial = self._play(Matches(self._rows, seeds, 0 * seeds, np.maximum(ours, 0), theirs))
+        if len(trial.failed) == len(seeds):
+            return True
+        is_relative = self.seats <= 2 or bool(self.task.margin_unit) or trial.only_wins
+        return trial.wins is not None and is_relative
 
     def can_meet(self, one: int, other: int) -> bool:
         rows = int((self._codes[[one, other]] >= 0).sum())
@@ -160,13 +166,11 @@ class TaskArena(Arena):
         )
 
     def _take_turns(self, codes: Ints, seeds: Ints) -> Finish:
-        task, sides = self.task, []
+        task = self.task
         turns, seats = np.divmod(seeds, task.seats)
-        rivals = ~(turns % len(task.opponents)) if task.opponents else 0 * seeds
-        for own, other in (codes.T, codes.T[::-1]):
-            sides.append(
-                self._play(Matches(self._rows, seeds, seats, own, other if task.duels else rivals))
-            )
+        field = self._codes if task.duels else ~np.arange(len(task.opponents))
+        rivals = field[turns % len(field)] if len(field) else 0 * seeds
+        sides = [self._play(Matches(self._rows, seeds, seats, own, rivals)) for own in codes.T]
         crashes = np.stack([side.unfinished | side.forfeits for side in sides], axis=1)
         fitness: Floats = np.where(crashes, -np.inf, np.stack([s.fitness for s in sides], axis=1))
         failed = np.isnan(sides[0].fitness) & np.isnan(sides[1].fitness)

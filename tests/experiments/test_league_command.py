@@ -94,13 +94,13 @@ def test_resume_follows_a_copied_project(project, bottune, tmp_path_factory):
 def test_a_cycle_is_pointed_out(bottune):
     Path("game.py").write_text(
         "def play(params, seed, seat, lineup):\n"
-        "    ours, theirs = ('rps'.index(lineup[s]) for s in (seat, 1 - seat))\n"
+        "    ours, theirs = ('rps'.index(lineup[s] or 'r') for s in (seat, 1 - seat))\n"
         "    return 'DWL'[(ours - theirs) % 3]\n"
     )
     Path("my.toml").write_text(
         '[task]\npython = "game.py:play"\nresult = "wld"\nopponents = ["r", "p", "s"]\n'
     )
-    (cycle,) = bottune("league", "my.toml", "--games", 90, "--json").json["cycles"]
+    (cycle,) = bottune("league", "my.toml", *"rps", "--games", 90, "--json").json["cycles"]
     assert "".join(cycle) in "rsprs"
 
 
@@ -108,7 +108,7 @@ def test_agents_are_rated_under_mixed_options(bottune):
     players = ["weighted", "weighted:start", "dumb"]
     words = ["league", "gunslinger", *players, "--set", "players=6,9", "--games", 3000, "--json"]
     found = bottune(*words).json
-    assert sorted(order(found)) == sorted(players)
+    assert order(found)[0] == "weighted"
     assert sorted(each["options"]["players"] for each in found["by_options"]) == [6, 9]
     assert sum(each["games"] for each in found["by_options"]) == found["games"] == 3000
 

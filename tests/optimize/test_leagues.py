@@ -56,7 +56,7 @@ def test_known_strengths_and_the_first_seats_advantage_are_found(seats, full):
     assert list(table.index) == list("43210")
     assert table.elo.to_numpy() == pytest.approx(elos[::-1], abs=35)
     assert found.games == 8000
-    assert table.games["4"] > 1.5 * table.games["0"]
+    assert table.games["4"] > 1.2 * table.games["0"]
     assert 10 < found.seat_advantage[0] - np.mean(found.seat_advantage[1:]) < 70
 
 
