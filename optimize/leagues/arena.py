@@ -124,12 +124,12 @@ class TaskArena(Arena):
 
     def _is_about_winning(self) -> bool:
         """At a large table, a score that is no lead can rise and fall for all the seats at once."""
-        seeds = np.arange(1 if self.seats <= 2 else TRIALS)
+        seeds = np.arange(1 if self.seats == 2 else TRIALS)
         ours, theirs = (np.full_like(seeds, pick(self._codes)) for pick in (np.max, np.min))
         trial = self._play(Matches(self._rows, seeds, 0 * seeds, np.maximum(ours, 0), theirs))
         if len(trial.failed) == len(seeds):
             return True
-        is_relative = self.seats <= 2 or bool(self.task.margin_unit) or trial.only_wins
+        is_relative = self.seats == 2 or bool(self.task.margin_unit) or trial.only_wins
         return trial.wins is not None and is_relative
 
     def can_meet(self, one: int, other: int) -> bool:
