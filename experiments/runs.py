@@ -48,8 +48,9 @@ def remember(folder: Path) -> None:
     if folder.resolve().parent != HOME.resolve():
         with contextlib.suppress(OSError):
             HOME.mkdir(exist_ok=True)
-            with ELSEWHERE.open("a") as file:  # the line before may have lost its end
-                file.write(f"\n{json.dumps(str(folder))}\n")
+            with ELSEWHERE.open("a") as file:
+                is_torn = ELSEWHERE.read_bytes()[-1:] not in b"\n"
+                file.write("\n" * is_torn + json.dumps(str(folder)) + "\n")
 
 
 def is_run(folder: Path) -> bool:
