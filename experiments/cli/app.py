@@ -42,6 +42,7 @@ PANELS: dict[str, dict[str, Callable[..., None]]] = {
 
 app = typer.Typer(
     cls=Group,
+    rich_markup_mode=None,  # rich help takes twice as long to appear
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "obj": LocalHost()},

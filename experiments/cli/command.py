@@ -1,30 +1,24 @@
-"""Typer's commands, with plainer help and a word about flags given twice."""
+"""Typer's commands, listed in sections and with a word about flags given twice."""
 
 from collections import Counter
+from itertools import groupby
 from typing import Any
 
-from typer.core import TyperArgument, TyperCommand, TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from bottune.core.notices import log
 
 
-def _without_types(params: list[Any]) -> list[Any]:
-    """`<bool>` after a flag reads as if it took a value, and `<str>` says nothing."""
-    for param in params:
-        if isinstance(param, TyperArgument) or param.is_flag:
-            vars(param)["display_type_rich"] = lambda ctx: None
-    return params
-
-
 class Group(TyperGroup):
-    def get_params(self, ctx: Any) -> list[Any]:
-        return _without_types(super().get_params(ctx))
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        commands: list[Any] = list(self.commands.values())
+        width = max(len(command.name) for command in commands)
+        for title, section in groupby(commands, lambda command: command.rich_help_panel):
+            with formatter.section(title):
+                formatter.write_dl([(each.name.ljust(width), each.help or "") for each in section])
 
 
 class Command(TyperCommand):
-    def get_params(self, ctx: Any) -> list[Any]:
-        return _without_types(super().get_params(ctx))
-
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         values, _, given = self.make_parser(ctx).parse_args(list(args))
         for param, times in Counter(given).items():

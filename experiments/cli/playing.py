@@ -7,7 +7,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bottune.core.errors import InputError, Mismatch
 from bottune.core.registry import load_game
 from bottune.experiments.cli import options
 
@@ -31,33 +30,22 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play one game and show how it went."""
-    from bottune.core.files import write_file
-    from bottune.core.game import GameSetup, Player
-    from bottune.experiments.outputs import check_page, check_recording
-    from bottune.experiments.present.playback import render
-    from bottune.experiments.spec import players
-    from bottune.experiments.spec.conditions import one_condition
-    from bottune.experiments.spec.weight_sources import read_params
+    from bottune.experiments.playing import play_game
 
-    game, chosen = one_condition(load_game(name), options.listed("--set", sets))
-    for extra, wanted in {"replay": replay, "watch": watch, "interactive": interactive}.items():
-        if wanted and extra not in game.extras:
-            raise InputError(f"{game.name} has no --{extra}; leave it out")
-    if hints and not interactive:
-        raise InputError("hints are for when you play yourself; add --interactive")
-    if replay:
-        check_recording(replay, game)
-    if watch:
-        check_page(watch)
-    ours = game.find_agent(agent)
-    params = read_params(weights or "tuned", game.name, ours, chosen)
-    home = Player(ours, players.changed(ours.space, params, options.assignments("--param", param)))
-    away = players.resolve_rival(game, ours, chosen, against, against_weights)
-    setup = GameSetup(chosen, home, away, seed, replay, bool(watch), interactive, hints)
+    flags = options.flags(agent, [against] if against else [], against_weights, sets)
+    changes = options.assignments("--param", param)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a dialogue is not JSON
-        played = game.play_one(setup)
-    if watch and played.playback:
-        write_file(watch, render(played.playback))
+        played = play_game(
+            name,
+            flags,
+            weights or "tuned",
+            changes,
+            seed,
+            replay=replay,
+            watch=watch,
+            interactive=interactive,
+            hints=hints,
+        )
     if as_json:
         return options.print_json({"scores": played.scores, "seed": seed, **played.details})
     print(played.story)
@@ -69,12 +57,11 @@ def verify(
     as_json: options.Json = False,
 ) -> None:
     """Replay recorded games through our rules. Exits 1 at the first difference."""
+    from bottune.experiments.playing import verify_file
+
     game = load_game(name)
     for path in files:
-        try:
-            matched = game.verify(path)
-        except Mismatch as error:
-            raise Mismatch(error if path.name in str(error) else f"{path}: {error}") from None
+        matched = verify_file(game, path)
         if as_json:
             options.print_json({"file": str(path), "matched": matched})
         else:
