@@ -81,8 +81,9 @@ def resume(
                 raise InputError(f"{stale}; begin a new run, or raise games and {how}")
             log.warning("%s.", stale)
         return store, None
-    changed = differences(leg.versions, versions(task, settings.optimizer))
-    search = None if changed or further else _replay(task, settings, store, leg)
+    recipe = leg.versions.get(f"{settings.optimizer} recipe")
+    changed = differences(leg.versions, versions(task, settings.optimizer, recipe))
+    search = None if changed or further else _replay(task, settings, store, leg, recipe)
     if search is None and not further:
         changed = changed or "the optimizer no longer proposes the stored candidates"
     if changed and not anyway:
@@ -100,7 +101,8 @@ def resume(
             f"too few games are left to go on; raise games to {run.games + SMALLEST_LEG} or more"
         )
     generation = run.latest.generation + 1 if run.latest else 0
-    search = Search(task, settings, leg.leg + 1, generation, run.games, task.space.pack(run.params))
+    start = task.space.pack(run.params)
+    search = Search(task, settings, leg.leg + 1, generation, run.games, start, recipe)
     store.save(_leg(search, leg.leg + 1, changed), facts=paused, end_verdict=True)
     return store, search
 
@@ -138,18 +140,20 @@ def _leg(search: Search, number: int, note: str) -> Leg:
         search.generation,
         search.games,
         settings.games,
-        versions(search.task, settings.optimizer),
+        versions(search.task, settings.optimizer, str(search.optimizer.version)),
         search.optimizer.settings,
         note,
         verdict.RULE,
     )
 
 
-def _replay(task: Task, settings: Settings, store: Store, leg: Leg) -> Search | None:
+def _replay(
+    task: Task, settings: Settings, store: Store, leg: Leg, recipe: str | None
+) -> Search | None:
     start = task.space.pack({})
     if leg.first_generation:
         start = next(store.rows(Generation, leg.first_generation - 1)).answer
-    search = Search(task, settings, leg.leg, leg.first_generation, leg.first_games, start)
+    search = Search(task, settings, leg.leg, leg.first_generation, leg.first_games, start, recipe)
     return search if all(map(search.replay, store.rows(Candidates, leg.first_generation))) else None
 
 

@@ -32,7 +32,7 @@ LIMITS = Space(
 @dataclass(frozen=True)
 class Settings:
     games: int
-    optimizer: str = "spsa"
+    optimizer: str = "polish"
     seed: int = 0
     verdict_games: int | None = None  # by default, in proportion to `games`
     self_play: float | None = None  # the share of games against past champions
@@ -54,7 +54,7 @@ class Settings:
                 f"in {task.name}, candidates cannot play each other; leave out duels and self_play"
             )
         if self.duels and not optimizer_class(name).mirrored:
-            raise InputError(f"{name} has no mirrored pairs to duel; use spsa, es or cma")
+            raise InputError(f"{name} has no mirrored pairs to duel; use polish, spsa, es or cma")
         resolved = {key: numbers[key] for key in given}
         if task.duels and not task.opponents and resolved.get("self_play") != 0:
             # There is nobody else. With a share of 0, the start values are the only rival.
@@ -78,16 +78,16 @@ class Settings:
 
 
 def usual_optimizer(overrides: Mapping[str, Any] | None) -> str:
-    """For a new run that names none."""
-    return "spsa"
+    """For a new run that names none. Settings without a name have always been those of `spsa`."""
+    return "spsa" if overrides else "polish"
 
 
-def versions(task: Task, optimizer: str) -> dict[str, str]:
+def versions(task: Task, optimizer: str, recipe: str | None = None) -> dict[str, str]:
     """All that must stay the same for a resumed run to be exact."""
-    kind = optimizer_class(optimizer)
+    kind = optimizer_class(optimizer, recipe)
     libraries = {name: library_version(name) for name in ("numpy", *kind.libraries)}
-    recipe = {f"{optimizer} recipe": str(kind.version)}
-    return {"CPU": _processor(), **recipe, **libraries, **task_versions(task)}
+    own = {f"{optimizer} recipe": str(kind.version)}
+    return {"CPU": _processor(), **own, **libraries, **task_versions(task)}
 
 
 def task_versions(task: Task) -> dict[str, str]:

@@ -27,7 +27,7 @@ Games = Annotated[int | None, Option(metavar="N", help="The run's total of tunin
 def tune(
     target: options.Target,
     optimizer: Annotated[
-        str | None, Option(metavar="NAME", help="spsa, es, cma, ga or tpe.")
+        str | None, Option(metavar="NAME", help="polish, spsa, es, cma, ga or tpe.")
     ] = None,
     games: Games = None,
     time: options.Time = None,
@@ -72,9 +72,8 @@ def tune(
     task = spec.tuning_task(begin_from, options.assignments("--param", param), freeze or ())
     asked: dict[str, Any] = {"games": games, "seed": seed, "verdict_games": verdict_games}
     asked |= {"self_play": self_play, "duels": duels, "parallel": parallel}
-    settings = spec.settings(optimizer, options.assignments("--setting", setting), asked).checked(
-        task
-    )
+    overrides = options.assignments("--setting", setting)
+    settings = spec.settings(optimizer, overrides, asked, begin_from).checked(task)
     flags = {
         "agent": agent,
         "set": sets,

@@ -40,7 +40,7 @@ style = {{ start = "rush", choices = ["rush", "turtle"] }}
 # Add frozen = true to pass a value without tuning it.
 
 [optimizer]
-name = "spsa"  # or es, cma, ga, tpe
+name = "polish"  # or spsa, es, cma, ga, tpe
 games = 2000  # those of the verdict come on top
 """
 

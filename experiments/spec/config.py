@@ -72,7 +72,7 @@ class ParameterTable(Table):
 
 
 class OptimizerTable(Table):
-    name: str = "spsa"
+    name: str | None = None
     games: int = 2000
     seed: int = 0
     verdict_games: int | None = None

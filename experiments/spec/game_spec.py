@@ -89,7 +89,7 @@ def preset_spec(game: Game, flags: Flags) -> TaskSpec:
         config = config.model_copy(update={"parameters": {}})  # they are another agent's
     if not flags.pool and not flags.against:
         flags = replace(flags, against=[""])  # the game's default rival
-    return config_spec(config, path or Path(), flags)
+    return replace(config_spec(config, path or Path(), flags), is_preset=True)
 
 
 def config_spec(config: Config, path: Path, flags: Flags) -> TaskSpec:

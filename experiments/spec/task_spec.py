@@ -19,7 +19,7 @@ from bottune.experiments.spec.lineup import Lineup
 from bottune.experiments.spec.players import changed
 from bottune.experiments.spec.weight_sources import read_params, warm_start
 from bottune.optimize import Task
-from bottune.optimize.settings import Settings
+from bottune.optimize.settings import Settings, usual_optimizer
 
 OWN_BOT = "bot"  # as a player, a config's own bot with its start values
 
@@ -48,6 +48,7 @@ class TaskSpec:
     names: Collection[str] = ()  # of the agents or programs that can be players
     # The task with just these programs as opponents, and whether players can meet in it.
     with_opponents: Callable[[Sequence[str]], tuple[Task, bool]] | None = None
+    is_preset: bool = False
 
     @property
     def is_built_in(self) -> bool:
@@ -63,24 +64,32 @@ class TaskSpec:
         return self.make_task(starting_from(self.agent.space, self.space.start))
 
     def settings(
-        self, optimizer: str | None, overrides: Mapping[str, str], asked: Mapping[str, Any]
+        self,
+        optimizer: str | None,
+        overrides: Mapping[str, str],
+        asked: Mapping[str, Any],
+        begin_from: str | None = None,
     ) -> Settings:
         """The config's settings, changed by those in `asked` that are not None."""
         table = self.config.optimizer
+        warm = (begin_from or "start").strip().lower() != "start"
+        if self.is_preset and warm and optimizer is None and not overrides:
+            # A preset's optimizer was chosen for the start values.
+            table = table.model_copy(update={"name": None, "settings": {}})
+        name = optimizer or table.name or usual_optimizer(table.settings | dict(overrides))
         settings = Settings(
             table.games,
-            table.name,
+            name,
             table.seed,
             table.verdict_games,
             self.self_play,
             parallel=table.parallel or 1,
         )
-        if optimizer is None or optimizer.lower() == table.name.lower():
-            settings = replace(
-                settings, duels=table.duels, overrides=table.settings | dict(overrides)
-            )
-        else:  # the config's own optimizer settings would not suit another one
-            settings = replace(settings, optimizer=optimizer, overrides=overrides)
+        # The config's own optimizer settings would not suit another one.
+        meant = [table.name] if table.name else ["spsa", usual_optimizer(table.settings)]
+        if name.lower() in map(str.lower, meant):
+            settings = replace(settings, duels=table.duels, overrides=table.settings)
+        settings = replace(settings, overrides={**settings.overrides, **overrides})
         return replace(settings, **{k: v for k, v in asked.items() if v is not None})
 
     def params(

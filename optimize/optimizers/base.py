@@ -3,11 +3,14 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from bottune.core.arrays import Floats, Ints
 from bottune.core.errors import InputError
@@ -72,6 +75,7 @@ class Optimizer(ABC):
         self._waiting: deque[Any] = deque()  # the memos of those asked for since
         self.centre = box.start.copy()
         self.settings = self._resolve(overrides)
+        self.overridden = {name.strip().lower() for name in overrides}
         self.population: int = self.settings["population"]
         self.generations: int = self.settings["generations"]
         self.groups: Ints = np.arange(self.population) // (2 if self.mirrored else self.population)
@@ -182,6 +186,14 @@ class Optimizer(ABC):
                 " games a generation; change generations or population"
             )
         return settings
+
+
+_thread_pools = cache(ThreadpoolController)
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Keep BLAS on one thread, since several change the last bits of a sum."""
+    return _thread_pools().limit(limits=1)  # type: ignore[no-any-return]
 
 
 def positive(default: float, most: float = 1.0) -> Real:

@@ -1,24 +1,40 @@
-"""CMA-ES (Hansen) on the cma package, set for noise: mirrored steps and a fixed step size."""
+"""CMA-ES (Hansen) on the cma package. The first generation finds out whether scores are noisy."""
 
 import warnings
+from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from bottune.core.arrays import Floats, Ints
 from bottune.core.errors import InputError
 from bottune.core.parameters import Parameter, Real
-from bottune.optimize.optimizers.base import Mask, Optimizer, mirror, positive, signs
-from bottune.optimize.optimizers.fitness import distinct_ranks, pair_leads
+from bottune.optimize.optimizers.base import (
+    MOST_CANDIDATES,
+    Mask,
+    Optimizer,
+    mirror,
+    one_thread,
+    positive,
+    signs,
+)
+from bottune.optimize.optimizers.fitness import distinct_ranks, pair_leads, ranks
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")
     import cma
 
 FEWEST = 4
+QUIET = 0.01  # a lead that repeats to within this share of the usual one holds no luck
+MOST_QUIET_GENERATIONS = 5000
+RESTART_WIDTH = 0.25  # Hansen's advice for a search of the whole box
 
 
-class Cma(Optimizer):
+class NoisyCma(Optimizer):
+    """Mirrored steps and a fixed step size. Version 1 is this class, so it must not change.
+
+    Its sizes and widths were fitted at 2,000, 20,000 and 200,000 games of benchmarks/optimizers.py.
+    """
+
     libraries = ("cma",)
     mirrored = True
     can_lag = False
@@ -39,14 +55,19 @@ class Cma(Optimizer):
     def _begin(self) -> None:
         if self.population < FEWEST:
             raise InputError(f"cma needs a population and games of {FEWEST} or more; raise them")
-        self._threads = ThreadpoolController()  # several BLAS threads change the last bits
         self._rng = np.random.default_rng(0)
-        options = {
-            "popsize": self.population,
-            "AdaptSigma": False,  # noise would shrink the steps until they measure nothing
-            "CMA_rankmu": self.settings["covariance_rate"],
-            "CMA_mirrors": 0,
-            "maxstd": max(self.settings["max_width"], self.settings["width"]),
+        self._search = self._strategy(
+            self.centre,
+            self.settings["width"],
+            popsize=self.population,
+            AdaptSigma=False,  # noise would shrink the steps until they measure nothing
+            CMA_rankmu=self.settings["covariance_rate"],
+            CMA_mirrors=0,
+            maxstd=max(self.settings["max_width"], self.settings["width"]),
+        )
+
+    def _strategy(self, start: Floats, width: float, **options: Any) -> Any:
+        options |= {
             "seed": np.nan,
             "randn": lambda *shape: self._rng.standard_normal(shape),
             "verbose": -10,
@@ -54,12 +75,14 @@ class Cma(Optimizer):
             "verb_disp": 0,
             "signals_filename": "",
         }
-        start = np.resize(self.centre, max(2, self.box.dim))  # the package needs two dimensions
-        self._search = cma.CMAEvolutionStrategy(start, self.settings["width"], options)
+        return cma.CMAEvolutionStrategy(self._padded(start), width, options)
+
+    def _padded(self, point: Floats) -> Floats:
+        return np.resize(point, max(2, self.box.dim))  # the package needs two dimensions
 
     def _propose(self, rng: np.random.Generator) -> tuple[Floats, tuple[Floats, Ints]]:
         self._rng, search = rng, self._search
-        with self._threads.limit(limits=1):
+        with one_thread():
             search.ask()  # it must precede each tell, and it refreshes the covariance root
             directions = signs(rng, self.population // 2, search.N)
             steps = [search.sigma_vec * search.sm.transform(each) for each in directions]
@@ -68,14 +91,106 @@ class Cma(Optimizer):
 
     def _learn(self, fitness: Floats, memo: tuple[Floats, Ints], active: Mask) -> None:
         search, dim = self._search, self.box.dim
-        points, tie_breaks = memo[0].copy(), memo[1]
-        points[:, :dim] = np.where(active, points[:, :dim], self.centre)
-        costs = -distinct_ranks(_discount_luck(fitness), tie_breaks)
-        with self._threads.limit(limits=1):
-            search.tell(list(points), costs.astype(float).tolist(), check_points=False)
+        self._tell_ranks(_discount_luck(fitness), *memo, active)
         self.centre = self.box.clip(search.mean[:dim])
         search.mean[:dim] = self.centre
         self.spread = np.array(search.stds[:dim])
+
+    def _tell_ranks(self, fitness: Floats, points: Floats, tie_breaks: Ints, active: Mask) -> None:
+        points, dim = points.copy(), self.box.dim
+        points[:, :dim] = np.where(active, points[:, :dim], self.centre)
+        costs = -distinct_ranks(fitness, tie_breaks)
+        with one_thread():
+            self._search.tell(list(points), costs.astype(float).tolist(), check_points=False)
+
+
+class Cma(NoisyCma):
+    """Where scores prove to hold no luck, it turns into plain CMA-ES with restarts.
+
+    That takes many small generations, each on one set of seeds. The best point so far plays in
+    every one of them, and is the answer.
+    """
+
+    version = 2
+
+    def _begin(self) -> None:
+        super()._begin()
+        self._repeats = 0 if self.budget.duels else min(4, self.population // 4)  # pairs
+        self._best: Floats | None = None  # once scores are known to be quiet
+        self._quiet_rounds = 0
+
+    @property
+    def answer(self) -> Floats:
+        return super().answer if self._best is None else self._best
+
+    def rounds_in(self, generation: int) -> int:
+        return self._quiet_rounds or super().rounds_in(generation)
+
+    def _propose(self, rng: np.random.Generator) -> tuple[Floats, tuple[Floats, Ints]]:
+        if self._best is not None:
+            self._rng = rng
+            with one_thread():
+                points = np.array(self._search.ask())
+            played = np.array([self._best, *map(self.box.snap, points[:, : self.box.dim])])
+            return played, (points, rng.permutation(len(points)))
+        points, tie_breaks = super()._propose(rng)[1]
+        played = points[:, : self.box.dim].copy()
+        if self.generation == 0 and (rows := 2 * self._repeats):
+            points[-rows:] = points[:rows]
+            played[-rows:] = played[:rows] = [self.box.snap(point) for point in played[:rows]]
+        return played, (points, tie_breaks)
+
+    def _learn(self, fitness: Floats, memo: tuple[Floats, Ints], active: Mask) -> None:
+        if self._best is not None:
+            self._descend(fitness, *memo, active)
+        elif self.generation == 0 and self._is_quiet(fitness):
+            self._go_quiet()
+        else:
+            super()._learn(fitness, memo, active)
+
+    def _tied(self, fitness: Floats, memo: tuple[Floats, Ints], active: Mask) -> None:
+        if self._best is not None:
+            self._restart(self._best, RESTART_WIDTH)
+
+    def _is_quiet(self, fitness: Floats) -> bool:
+        """Whether the repeated pairs had the same leads on other seeds, and not by chance."""
+        leads, count = pair_leads(fitness), self._repeats
+        if not count or self.generations < 2:
+            return False
+        change = np.abs(leads[:count] - leads[-count:]).max()
+        varied = len(np.unique(ranks(fitness[: -2 * count]))) > 0.9 * (len(fitness) - 2 * count)
+        return bool(varied and change < QUIET * np.median(np.abs(leads)))
+
+    def _go_quiet(self) -> None:
+        left = self.budget.games - self.population * self.rounds
+        if not self.overridden & {"population", "generations"}:
+            usual = 5 + int(3 * np.log(self.box.dim))  # the package's, and the best so far
+            wanted = max(usual, self.budget.parallel, min(100, left // MOST_QUIET_GENERATIONS))
+            self.population = min(wanted, left)
+            most = min(MOST_QUIET_GENERATIONS, MOST_CANDIDATES // self.population)
+            self.generations = 1 + min(left // self.population, most)
+        self._quiet_rounds = left // self.population // (self.generations - 1)
+        self.groups = np.zeros(self.population, np.int64)
+        self._best = self.box.snap(self.box.start)
+        self._restart(self.box.start, self.settings["width"])
+
+    def _restart(self, start: Floats, width: float) -> None:
+        bounds = [0.0, self._padded(self.box.upper).tolist()]
+        self._search = self._strategy(
+            start, width, popsize=self.population - 1, bounds=bounds, maxstd=np.inf, CMA_mirrors=0
+        )
+
+    def _descend(self, fitness: Floats, points: Floats, tie_breaks: Ints, active: Mask) -> None:
+        search, dim = self._search, self.box.dim
+        if winner := int(np.nanargmax(fitness)):
+            self._best = self.box.snap(points[winner - 1, :dim])
+        if np.isfinite(fitness[1:]).any():
+            self._tell_ranks(fitness[1:], points, tie_breaks, active[1:])
+        self.centre = self.box.clip(np.array(search.result.xfavorite[:dim]))
+        self.spread = np.array(search.stds[:dim])
+        settled = np.ptp(ranks(fitness[1:])) == 0 if np.isfinite(fitness[1:]).any() else False
+        if settled or self.spread.max() < 1e-12 or search.condition_number > 1e14:
+            self._restart(self._rng.random(dim) * self.box.upper, RESTART_WIDTH)
 
 
 def _discount_luck(fitness: Floats) -> Floats:

@@ -35,14 +35,24 @@ NARROW, MOST_KEPT = 200, 8_000_000
 
 class Search:
     def __init__(
-        self, task: Task, settings: Settings, leg: int, generation: int, games: int, start: Floats
+        self,
+        task: Task,
+        settings: Settings,
+        leg: int,
+        generation: int,
+        games: int,
+        start: Floats,
+        recipe: str | None = None,
     ) -> None:
-        """Begin at `start`, when the run has `generation` generations and `games` games."""
+        """Begin at `start`, when the run has `generation` generations and `games` games.
+
+        `recipe` is the version of the optimizer that the run was begun with.
+        """
         self.task, self.settings, self._leg = task, settings, leg
         self.generation, self.games = generation, games
         self._origin = task.space.pack({})
         self.box = Box(task.space, start)
-        kind = optimizer_class(settings.optimizer)
+        kind = optimizer_class(settings.optimizer, recipe)
         self._pool_moves = bool(settings.self_play) and not kind.remembers_fitness
         self.rivals = fixed_rivals(task, bool(settings.self_play) or settings.duels)
 

@@ -121,15 +121,16 @@ def test_millions_of_games_do_not_mean_millions_of_candidates(optimizer):
 
 @every_optimizer
 def test_settings_can_be_overridden(optimizer, tmp_path):
-    settings = {"population": 6, "generations": 5, "width": 0.01}
+    width = "max_width" if optimizer == "polish" else "width"
+    settings = {"population": 6, "generations": 5, width: 0.01}
     tune(mixed, MIXED, games=300, optimizer=optimizer, settings=settings, run=tmp_path)
     candidates = load_run(tmp_path).candidates
     assert len(candidates) == 30
     assert set(candidates.games) == {10}
-    assert candidates["params.greed"][:6].between(0.25, 0.35).all()
+    assert candidates["params.greed"][: 2 if optimizer == "polish" else 6].between(0.25, 0.35).all()
 
 
-@pytest.mark.parametrize("optimizer", ["spsa", "es", "cma"])
+@pytest.mark.parametrize("optimizer", ["polish", "spsa", "es", "cma"])
 def test_duels_pit_the_two_of_a_pair_against_each_other(optimizer):
     task = Race()
     result = tune(task, games=1000, optimizer=optimizer, duels=True, workers=1)

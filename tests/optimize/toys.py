@@ -4,7 +4,7 @@ import numpy as np
 
 from bottune.optimize import Choice, Integer, Real, Results, Space, Task
 
-OPTIMIZERS = ["spsa", "es", "cma", "ga", "tpe"]
+OPTIMIZERS = ["polish", "spsa", "es", "cma", "ga", "tpe"]
 
 MIXED = Space(
     greed=Real(0.3, 0, 1),

@@ -1,0 +1,86 @@
+"""What an axis is believed to be like before its own games, as learned from the other axes.
+
+This is empirical Bayes (Efron and Morris, 1973): candidate priors are weighed by how well they
+explain the other axes. It is how a run tells a cold start from a warm one.
+"""
+
+import numpy as np
+
+from bottune.core.arrays import Floats
+
+GRID_STEP = 0.8
+LOG_BENDS = np.arange(-9, 17) * GRID_STEP
+BENDS = np.exp(LOG_BENDS)  # what an axis may lose per squared box
+ERRORS = 1e-5 * 3.5 ** np.arange(9)  # how far off an axis of usual bend may be, in squared boxes
+
+# All fitted.
+USUAL_LOG_BEND = 0.3
+SPREADS = (0.5, 1.2, 2.0, 3.0)  # of the log bends in one problem
+NEEDLES = (0.003, 0.03, 0.1, 0.3)
+COLD, COLD_LOG_ODDS = 0.005, 2.0  # errors of 7% of the range and more are what a guess has
+HINT_COST = 0.007  # what a user's step usually loses: some 4 Elo
+HINT_LOG_ODDS = 2.0
+DUEL = 0.7  # the log of how much further a loss shows in a duel, where it is the rival's gain
+
+
+def shares(weights: Floats) -> Floats:
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+
+class Family:
+    """Candidate priors over a grid, one a row, and their log odds."""
+
+    def __init__(self, priors: Floats, log_odds: Floats) -> None:
+        self._priors = shares(priors)
+        self._log_odds = log_odds - np.logaddexp.reduce(log_odds)
+
+    def blend(self, likelihoods: Floats) -> tuple[Floats, float]:
+        """Each axis's prior given all the others, and the log evidence for the whole family."""
+        fits = np.log(likelihoods @ self._priors.T + 1e-300)
+        evidence = self._log_odds + fits.sum(axis=0)
+        others = evidence - fits
+        odds = np.exp(np.maximum(others - others.max(axis=1, keepdims=True), -50.0))
+        return shares(odds @ self._priors), float(np.logaddexp.reduce(evidence))
+
+
+def _bend_family(usual: float, doubt: float) -> Family:
+    """Log bends follow Student's t with 7 degrees of freedom, of unknown middle and spread."""
+    middle, spread = (a.reshape(-1, 1) for a in np.meshgrid(LOG_BENDS[3:-4], SPREADS))
+    priors = (1 + ((LOG_BENDS - middle) / spread) ** 2 / 7) ** -4
+    return Family(priors, -0.5 * ((middle[:, 0] - usual) / doubt) ** 2)
+
+
+def error_family(dim: int) -> Family:
+    """Most axes are about equally far off, and an unknown share of them are further.
+
+    Those few are the needles of Johnstone and Silverman (2004).
+    """
+    same, larger = np.eye(len(ERRORS)), shares(np.tri(len(ERRORS)).T)
+    priors = np.vstack([(1 - share) * same + share * larger for share in NEEDLES])
+    cold = np.tile(ERRORS >= COLD, len(NEEDLES))
+    return Family(priors, COLD_LOG_ODDS * cold - np.log1p(0.4 * dim * priors @ ERRORS))
+
+
+class BendPrior:
+    """The prior of each axis's bend. Hints count as far as they explain the hinted axes."""
+
+    def __init__(self, steps: Floats, duels: bool) -> None:
+        self._plain = _bend_family(USUAL_LOG_BEND + DUEL * duels, 2.5)
+        self._relative = _bend_family(DUEL * duels, 1.5)
+        self._hinted = np.flatnonzero(steps > 0)
+        # On a grid shifted by its hint, an axis's bend is relative to what the hint foretells.
+        shifts = np.round(np.log(HINT_COST / steps[self._hinted, None] ** 2) / GRID_STEP)
+        grid, last = np.arange(len(BENDS)), len(BENDS) - 1
+        self._there, self._back = (np.clip(grid + s * shifts, 0, last).astype(int) for s in (1, -1))
+
+    def given(self, likelihoods: Floats) -> Floats:
+        prior, against = self._plain.blend(likelihoods)
+        if len(self._hinted):
+            own = likelihoods[self._hinted]
+            if len(own) < len(likelihoods):
+                against = self._plain.blend(own)[1]
+            relative, evidence = self._relative.blend(np.take_along_axis(own, self._there, 1))
+            trust = (1 + np.tanh((HINT_LOG_ODDS + evidence - against) / 2)) / 2
+            hinted = shares(np.take_along_axis(relative, self._back, 1))
+            prior[self._hinted] += trust * (hinted - prior[self._hinted])
+        return prior

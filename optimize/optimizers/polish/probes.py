@@ -1,0 +1,110 @@
+"""Probes step all axes at once, up or down at random, to measure slopes (Spall, 1992).
+
+A step of w on an axis of bend b costs b·w². Wider steps measure more until games stop telling bad
+from worse, and misplace a lopsided peak. So there is a wanted cost, which the axes share.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bottune.core.arrays import Floats
+from bottune.optimize.optimizers.base import signs
+from bottune.optimize.optimizers.polish.ruler import MeanSquare, Reading
+from bottune.optimize.optimizers.polish.slopes import Measured
+
+# All fitted.
+RISK_POWER = 0.4  # an axis that may still hide a loss gets more of the cost
+BRAKE_RATE = 0.5
+BRAKE_RANGE = (-0.3, 12.0)
+BRAKE_DOUBT = 50  # gauges that make their result half believed
+LEVEL_MEMORY = 0.9
+FLATTENED_IN_DUELS = 0.8  # two weakened sides differ less than they would from the centre
+DISTRUST = 0.7  # of probes that cost too much
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A generation's probes, and then its gauges, which each set a probe against the centre."""
+
+    centre: Floats
+    place: Floats  # their middle, which a bound may have pushed away from the centre
+    width: Floats
+    directions: Floats  # (pair, axis)
+    probes: int
+    cost: float  # that was wanted
+
+    def points(self) -> Floats:
+        """(pair, side, axis)"""
+        steps = self.width * self.directions
+        points = np.stack([self.place + steps, self.place - steps], axis=1)
+        points[self.probes :, 1] = self.centre
+        return points
+
+
+class Probes:
+    def __init__(self, low: Floats, high: Floats, duels: bool) -> None:
+        self._low, self._high, self._duels = low, high, duels
+        self.brake = 0.0  # the log of how much more probes cost than the model thinks
+        self._variance = MeanSquare()
+        self._level = np.zeros(2)  # the centre's recent scores: their sum and count
+
+    def widths(self, cost: float, bend: Floats, risk: Floats, widest: Floats) -> Floats:
+        """Share out the cost. Axes that are at their widest pass on what they cannot use."""
+        claims = risk**RISK_POWER
+        offers = np.geomspace(1, 100, 30)[:, None] * (cost * claims / claims.sum())
+        offers = np.minimum(offers, bend * widest**2)
+        shares = offers[np.abs(offers.sum(axis=1) - cost).argmin()]
+        return np.minimum(np.sqrt(shares / bend * np.exp(-self.brake)), widest)
+
+    def send(
+        self,
+        rng: np.random.Generator,
+        probes: int,
+        gauges: int,
+        centre: Floats,
+        width: Floats,
+        cost: float,
+    ) -> Steps:
+        low, high = np.maximum(centre - width, self._low), np.minimum(centre + width, self._high)
+        directions = signs(rng, probes + gauges, len(centre))
+        return Steps(centre, (low + high) / 2, (high - low) / 2, directions, probes, cost)
+
+    def gauge(self, steps: Steps, reading: Reading, centres: Floats, floor: float) -> float:
+        """Steer the probes' real cost to the wanted one, and say how far to trust them.
+
+        One touchy axis can make both sides of every probe lose, which looks like a flat field.
+        `centres` are further scores of the centre.
+        """
+        probes, gauges = reading[: steps.probes], reading[steps.probes :]
+        if self._duels:  # where one side's failure voids the game
+            evidence = len(gauges.leads) + probes.void.sum()
+            cost = -gauges.leads.sum() / max(1, len(gauges.leads)) + floor * probes.void.mean()
+        else:
+            centres = np.append(gauges.scores[:, 1], centres)
+            self._level = LEVEL_MEMORY * self._level + (centres.sum(), len(centres))
+            total, count = self._level
+            if not count:
+                return 1.0
+            evidence = 2 / (1 / count + 1 / probes.scores.size)
+            cost = total / count - probes.scores.mean()
+        excess = cost / (-floor * np.expm1(-steps.cost / floor)) - 1
+        excess = np.clip(excess * evidence / (evidence + BRAKE_DOUBT / reading.rounds), -1, 4)
+        self.brake = float(np.clip(self.brake + BRAKE_RATE * excess, *BRAKE_RANGE))
+        return float(np.exp(-DISTRUST * max(excess, 0.0)))
+
+    def measure(
+        self, steps: Steps, reading: Reading, least_variance: float, trust: float
+    ) -> Measured:
+        """Regress the probes' leads on their steps, one axis at a time."""
+        probes = reading[: steps.probes]
+        if probes.leads.any():
+            self._variance.add(probes.leads * probes.rounds**0.5)
+        variance = max(self._variance.value, least_variance) / probes.rounds
+        sides = probes.active[:, 0].astype(np.int8) + probes.active[:, 1]
+        levers = steps.directions[: steps.probes] * sides
+        squares = (sides * sides).sum(axis=0)
+        span = steps.width * (FLATTENED_IN_DUELS if self._duels else 1.0)
+        slope = probes.leads @ levers / np.maximum(squares * span, 1e-100)
+        precision = trust * squares * span**2 / variance
+        return Measured(steps.place, steps.place - steps.centre, steps.width**2, slope, precision)

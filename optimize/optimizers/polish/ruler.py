@@ -1,0 +1,88 @@
+"""Scores in units of a pair's usual lead, so that their own unit and offset do not matter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bottune.core.arrays import Floats
+from bottune.optimize.optimizers.base import Mask
+from bottune.optimize.optimizers.fitness import pair_leads
+
+MEMORY = 200  # pairs
+# Margins have no floor: a Halite bot with one bad value trails by ten times the noise. Leads are
+# winsorised (Huber, 1964) at so many times the usual one, which leaves wins and losses as they are.
+PROBE_LIMIT, SCOUT_LIMIT = 4.0, 1.5
+# The most that a candidate can trail the centre by, in units of the noise. Fitted.
+FLOOR, FLOOR_IN_DUELS = 0.8, 1.0
+
+
+class MeanSquare:
+    """A running mean square of about the last `MEMORY` values. It starts at 1."""
+
+    def __init__(self) -> None:
+        self.value, self._count = 1.0, 10
+
+    def add(self, values: Floats) -> None:
+        self._count = min(self._count, MEMORY) + len(values)
+        self.value += ((values**2).sum() - self.value * len(values)) / self._count
+        self.value = max(self.value, 1e-40)
+
+    @property
+    def root(self) -> float:
+        return float(np.sqrt(self.value))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The results of some pairs."""
+
+    leads: Floats  # of the first side
+    scores: Floats  # (pair, side)
+    active: Mask  # (pair, side, axis)
+    void: Mask  # whether both sides failed
+    rounds: int
+
+    def __getitem__(self, pairs: slice) -> "Reading":
+        columns = (self.leads, self.scores, self.active, self.void)
+        return Reading(*(column[pairs] for column in columns), self.rounds)
+
+
+class Ruler:
+    def __init__(self, duels: bool) -> None:
+        self._floor = FLOOR_IN_DUELS if duels else FLOOR
+        self._unit, self._zero = np.inf, 0.0  # set by the first pairs that do not tie
+        self._all, self._decisive = MeanSquare(), MeanSquare()  # leads over one round
+
+    @property
+    def noise(self) -> float:
+        """How much a pair's lead varies over one round.
+
+        That includes what the steps themselves do, so it is not 0 for scores without luck.
+        """
+        return self._all.root
+
+    @property
+    def floor(self) -> float:
+        return self._floor * self.noise
+
+    def leads(self, fitness: Floats, rounds: int) -> Floats:
+        leads = pair_leads(fitness)
+        if self._unit == np.inf and leads.any():
+            self._unit = float(np.median(np.abs(leads[leads != 0]))) * rounds**0.5
+            self._zero = float(np.nanmedian(fitness))
+        return leads / self._unit
+
+    def read(self, fitness: Floats, active: Mask, rounds: int, probes: int) -> Reading:
+        """Take a generation whose first `probes` pairs are probes."""
+        leads, usual = self.leads(fitness, rounds), self._decisive.root / rounds**0.5
+        far = max(SCOUT_LIMIT * usual, self.floor)
+        limits = np.where(np.arange(len(leads)) < probes, PROBE_LIMIT * usual, far)
+        leads = np.clip(leads, -limits, limits)
+        if leads.any():
+            self._all.add(leads * rounds**0.5)
+            self._decisive.add(leads[leads != 0] * rounds**0.5)
+        failed = np.isnan(fitness).reshape(-1, 2)
+        scores = (fitness.reshape(-1, 2) - self._zero) / self._unit
+        middle = 0.0 if failed.all() else np.median(scores[~failed])
+        scores = np.clip(np.where(failed, -np.inf, scores), middle - 2 * far, middle + 2 * far)
+        return Reading(leads, scores, active.reshape(len(leads), 2, -1), failed.all(axis=1), rounds)

@@ -1,0 +1,89 @@
+"""The slopes of all generations, pooled into one for each axis.
+
+On a parabola, the mean of the slopes is the slope at the mean of their places, however the axes
+interact. That is why averaging works (Polyak and Juditsky, 1992).
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bottune.core.arrays import Floats
+from bottune.optimize.optimizers.polish.priors import BENDS
+
+# Real peaks are no parabolas. These scale the squared bias of a slope that was measured widely,
+# or far from the present centre, and the discount on probes that cost too much. All fitted.
+LOPSIDED, DISTANT, COSTLY = 0.1, 0.28, 0.35
+MOST_ROWS = 64
+
+
+class Measured(NamedTuple):
+    """What one generation's probes found on each axis."""
+
+    place: Floats
+    push: Floats  # how far a bound pushed the place from the centre
+    square: Floats  # of the width
+    slope: Floats
+    precision: Floats
+
+
+@dataclass(frozen=True)
+class Pooled:
+    place: Floats
+    precision: Floats
+    at_start: Floats  # the slope there, by axis and bend
+    log_likelihood: Floats  # of each bend, from how the slope changed with the place
+
+
+class Slopes:
+    def __init__(self, generations: int, low: Floats, high: Floats) -> None:
+        """`low` and `high` say how far the start is from the last values that play otherwise."""
+        self._low, self._high = low, high
+        self._rows = np.empty((len(Measured._fields), min(generations, MOST_ROWS), len(low)))
+        self._count = 0
+
+    def add(self, measured: Measured) -> None:
+        if self._count == MOST_ROWS:
+            self._halve()
+        self._rows[:, self._count] = measured
+        self._count += 1
+
+    def _halve(self) -> None:
+        """Merge neighbouring generations, so that a long run costs no more than a short one."""
+        first, second = self._rows[:, 0::2], self._rows[:, 1::2]
+        precision = first[-1] + second[-1]
+        merged = first + (second - first) * second[-1] / np.maximum(precision, 1e-300)
+        merged[-1] = precision
+        self._count = MOST_ROWS // 2
+        self._rows[:, : self._count] = merged
+
+    def pool(self, centre: Floats, bend: Floats, floor: float, cost: float, warm: float) -> Pooled:
+        places, pushes, squares, slopes, precisions = self._rows[:, : self._count]
+        away = (places - centre) ** 2 @ bend / len(bend)
+        bias = LOPSIDED * bend**3 / floor * squares**2 + DISTANT * bend * away[:, None]
+        excess = np.clip((squares @ bend - cost) / floor, 0.0, 50.0)
+        # A bias is the same in every generation, so it does not average out.
+        weights = precisions / (1 + self._count * precisions * bias)
+        weights *= np.exp(-COSTLY * excess)[:, None]
+        precision = weights.sum(axis=0) + 1e-12
+
+        def total(values: Floats) -> Floats:
+            return np.asarray(np.einsum("ga,ga->a", weights, values))
+
+        place, push, slope = (total(each) / precision for each in (places, pushes, slopes))
+        moves = places - place
+        cross, square = total(moves * slopes)[:, None], total(moves**2)[:, None]
+        at_start = self._at_start(place, warm * push, slope, np.sqrt(squares[-1]))
+        return Pooled(place, precision, at_start, -2 * BENDS * (cross + BENDS * square))
+
+    def _at_start(self, place: Floats, push: Floats, slope: Floats, width: Floats) -> Floats:
+        """Follow the parabola back to the start, which, if warm, gets the benefit of the doubt."""
+        # Beside a bound, a level probe may straddle a peak, or the axis may do nothing there.
+        straddling = slope[:, None] + 2 * BENDS * place[:, None]
+        idle = straddling - 2 * BENDS * push[:, None]
+        found = np.clip(0.0, np.minimum(straddling, idle), np.maximum(straddling, idle))
+        # A start that leans against a bound is not off, however steep the slope.
+        least = np.where(self._low > -width / 10, 0.0, -np.inf)
+        most = np.where(self._high < width / 10, 0.0, np.inf)
+        return np.clip(found, least[:, None], most[:, None])
