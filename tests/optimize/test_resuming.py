@@ -196,7 +196,7 @@ def test_changed_rules_or_libraries_offer_a_marked_continuation(optimizer, tmp_p
 
 def test_an_optimizer_that_drifted_is_noticed(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
-        tune(stop_after(50), MIXED, games=300, run=tmp_path)
+        tune(stop_after(50), MIXED, games=300, optimizer="spsa", run=tmp_path)
     monkeypatch.setattr(Spsa, "_learn", lambda *arguments: None)
     with pytest.raises(InputError, match="no longer proposes"):
         tune(mixed, MIXED, games=300, run=tmp_path)

@@ -27,7 +27,7 @@ GENERATIONS = 45  # at the usual budget
 COST, COST_IN_DUELS, MOST_COST = 0.27, 0.37, 2.8
 WIDEST = 0.2
 SCOUTING, FIRST_SCOUTS, LATE_SCOUTS = 0.15, 0.9, 0.1
-GAUGES, GAUGES_IN_DUELS = 0.01, 0.03
+FEW_GAUGES, GAUGES = 0.01, 0.03
 RACE = 0.05
 RAMP = 0.25
 CAUTION = 0.25  # the power mean of an axis's bends that sets its steps
@@ -102,7 +102,7 @@ class Polish(Optimizer):
         progress, scouting = (self.asked + 0.5) / self._searching, settings["scouting"]
         share = FIRST_SCOUTS * math.exp(-progress / scouting) + LATE_SCOUTS * scouting
         scouts = min(int(pairs * share + rng.random()), pairs - 1)
-        share = GAUGES_IN_DUELS if self.budget.duels else GAUGES
+        share = GAUGES if self._probes.needs_gauges else FEW_GAUGES
         gauges = min(int(pairs * share + rng.random()), pairs - 1 - scouts)
 
         centre = self.centre - self.box.start

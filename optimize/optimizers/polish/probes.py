@@ -17,8 +17,7 @@ from bottune.optimize.optimizers.polish.slopes import Measured
 RISK_POWER = 0.4  # an axis that may still hide a loss gets more of the cost
 BRAKE_RATE = 0.5
 BRAKE_RANGE = (-0.3, 12.0)
-BRAKE_DOUBT = 50  # gauges that make their result half believed
-LEVEL_MEMORY = 0.9
+BRAKE_DOUBT = 35  # gauges that make their result half believed
 FLATTENED_IN_DUELS = 0.8  # two weakened sides differ less than they would from the centre
 DISTRUST = 0.7  # of probes that cost too much
 
@@ -47,7 +46,12 @@ class Probes:
         self._low, self._high, self._duels = low, high, duels
         self.brake = 0.0  # the log of how much more probes cost than the model thinks
         self._variance = MeanSquare()
-        self._level = np.zeros(2)  # the centre's recent scores: their sum and count
+        self._luck = MeanSquare()  # of the differences between pairs
+
+    @property
+    def needs_gauges(self) -> bool:
+        """Whether pairs differ so much by their seeds that only leads can be trusted."""
+        return self._duels or self._luck.value > 2 * self._variance.value
 
     def widths(self, cost: float, bend: Floats, risk: Floats, widest: Floats) -> Floats:
         """Share out the cost. Axes that are at their widest pass on what they cannot use."""
@@ -77,19 +81,17 @@ class Probes:
         `centres` are further scores of the centre.
         """
         probes, gauges = reading[: steps.probes], reading[steps.probes :]
+        cost, evidence = -gauges.leads.sum() / max(1, len(gauges.leads)), float(len(gauges.leads))
         if self._duels:  # where one side's failure voids the game
-            evidence = len(gauges.leads) + probes.void.sum()
-            cost = -gauges.leads.sum() / max(1, len(gauges.leads)) + floor * probes.void.mean()
+            cost, evidence = cost + floor * probes.void.mean(), evidence + probes.void.sum()
         else:
+            self._luck.add(np.diff(probes.scores.mean(axis=1)) * reading.rounds**0.5)
             centres = np.append(gauges.scores[:, 1], centres)
-            self._level = LEVEL_MEMORY * self._level + (centres.sum(), len(centres))
-            total, count = self._level
-            if not count:
-                return 1.0
-            evidence = 2 / (1 / count + 1 / probes.scores.size)
-            cost = total / count - probes.scores.mean()
+            if len(centres) and not self.needs_gauges:
+                cost = centres.mean() - probes.scores.mean()
+                evidence = 2 / (1 / len(centres) + 1 / probes.scores.size)
         excess = cost / (-floor * np.expm1(-steps.cost / floor)) - 1
-        excess = np.clip(excess * evidence / (evidence + BRAKE_DOUBT / reading.rounds), -1, 4)
+        excess = np.clip(excess * evidence / (evidence + BRAKE_DOUBT / reading.rounds), -2, 2)
         self.brake = float(np.clip(self.brake + BRAKE_RATE * excess, *BRAKE_RANGE))
         return float(np.exp(-DISTRUST * max(excess, 0.0)))
 
