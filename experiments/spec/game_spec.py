@@ -96,7 +96,7 @@ def config_spec(config: Config, path: Path, flags: Flags) -> TaskSpec:
     table = validate(GameTable, config.task, path, "task")
     conditions = conditions_of(load_game(table.game), table.options, flags.options)
     agent = conditions[0][0].find_agent(flags.agent or table.agent)
-    space = build_space(config.parameters, path, agent.space)
+    space = build_space(config.parameters, path, agent.space, config.forbidden_rules)
     asked = flags.against or flags.against_weights
     names = flags.against if asked else [_beside(path, name) for name in table.opponents]
     names = names or ([""] if asked or conditions[0][0].dealers else [])

@@ -100,7 +100,11 @@ class TaskSpec:
         if source.strip().lower() != "start":
             who = self.identity
             values = read_params(source, who.task, self.agent, options or who.options)
-        return changed(self.agent.space, values, changes or {})
+        values = changed(self.agent.space, values, changes or {})
+        # A config's narrower bounds are only for tuning, but its rules always hold.
+        if self.space.constraints and (breach := self.space.constraints.breach(values)):
+            raise InputError(f"{source} is not allowed: {breach.cause}; give other values")
+        return values
 
     def named(self, player: str) -> str | None:
         """The agent or program that `player` spells. `start`, `tuned` and a run come first."""
