@@ -140,6 +140,8 @@ def _noise(sample: Outcomes, rivals: Ints) -> float:
     groups = [sample.fitness[finished & (rivals == rival)] for rival in np.unique(rivals[finished])]
     if sample.only_wins:  # a few games that all end alike do not show that all will
         groups = [np.append(group, [0, 1]) for group in groups]
+    elif max(map(len, groups)) == 1:
+        groups = [np.concatenate(groups)]
     squares = sum(len(group) * group.var() for group in groups)
     return math.sqrt(squares / max(1, sum(len(group) - 1 for group in groups)))
 
@@ -233,13 +235,11 @@ def _probe(checkup: Checkup, space: Space, bench: _Bench, base: Floats) -> None:
 
 def _forecast(checkup: Checkup) -> str:
     if not checkup.detectable_gain:
-        return (
-            "" if checkup.detectable_gain is None else "the games show no luck, so any gain counts"
-        )
+        return "" if checkup.detectable_gain is None else "none, since these games show no luck"
     elo = f" (about {checkup.detectable_elo:.0f} Elo)" if checkup.detectable_elo else ""
     return (
-        f"the verdict will probably prove a gain of {number(checkup.detectable_gain)}"
-        f" {checkup.unit}{elo}; half of that takes four times its games"
+        f"the verdict can detect a gain of {number(checkup.detectable_gain)}{elo};"
+        " half of that takes four times its games"
     )
 
 

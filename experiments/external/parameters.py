@@ -7,8 +7,10 @@ from typing import Any
 
 from bottune.core.errors import InputError, pick
 from bottune.core.files import dump_json
+from bottune.core.notices import log
 from bottune.core.parameters import Array, Choice, Integer, Parameter, describe
 from bottune.core.space import RULES, Space
+from bottune.core.wording import plain
 from bottune.experiments.external.lists import Entry, ParameterList
 from bottune.experiments.external.templates import spell
 from bottune.experiments.external.uci.options import Option, find
@@ -22,6 +24,7 @@ def read_space(
     """A config's own entries change those of its list, or add to them."""
     tables = {name: describe(entry.parameter) for name, entry in listed.entries.items()}
     guessed = {name for name, entry in listed.entries.items() if not entry.has_start}
+    doubtful = {name for name, entry in listed.entries.items() if entry.may_be_real}
     for name, table in config.parameters.items():
         given = table.model_dump(exclude_none=True)
         is_whole = "start" in given and bool(
@@ -36,6 +39,13 @@ def read_space(
         else:
             tables[known] = _as_listed(listed.entries[known], given) | given
             guessed -= {known} if "start" in given else set()
+            doubtful -= {known} if "type" in given else set()
+    if doubtful:
+        log.warning(
+            "Warning: %s will be whole, since the list's own tool rounds every value. To say"
+            ' otherwise, give type = "float" or "int" under [parameters].',
+            plain(", ".join(sorted(doubtful)[:5]) + ", ..." * (len(doubtful) > 5)),
+        )
     forbidden = [*listed.forbidden, *config.forbidden_rules]
     checked = {name: ParameterTable.model_construct(**table) for name, table in tables.items()}
     return build_space(checked, path, None, forbidden, guessed)

@@ -18,6 +18,7 @@ Filling: TypeAlias = str | list[str]
 _NAME = r"p\.[^{}]+|[A-Za-z_][\w.:-]*"
 PLACEHOLDER = re.compile(rf"\{{\{{({_NAME})\}}\}}|(?<!\$)\{{ *({_NAME}) *\}}")
 ASSIGNMENT = re.compile(r"\w+=", re.ASCII)
+LONGEST = 131_072  # Linux passes no longer argument
 OPERATOR = re.compile(r"[;&|<>()]")
 # A shell passes on weight[2]=5 as it is, unless a file is named weight2=5.
 SUBSCRIPTED = re.compile(r"[\w.-]+(\[[\w,]+\])+[\w.-]*(=[\w.+-]+)?", re.ASCII)
@@ -67,6 +68,8 @@ class Template:
         """`source` is a list of arguments, or a line as a shell would read it."""
         if "\0" in "".join(source):
             raise InputError("an argument cannot hold a NUL character; remove it")
+        if any(len(text) > LONGEST for text in ([source] if isinstance(source, str) else source)):
+            raise InputError(f"it has over {LONGEST:,} characters; move them into a script")
         if isinstance(source, str):
             if SHELL_WORD.sub("", source).strip():
                 raise InputError(f"{source!r} has an unclosed quote; close it, or give a list")

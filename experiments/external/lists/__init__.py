@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable
-from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +15,21 @@ from bottune.experiments.external.results import NUMBER
 __all__ = ["Entry", "ParameterList", "read_parameter_list"]
 
 BEFORE_COMMENT = re.compile(rf"(?:{irace.QUOTED}|[^#])*+")
+PASTED = re.compile(
+    r"\x1b\[[\d;]*m|^```.*", re.MULTILINE
+)  # a terminal's colours, Markdown's fences
 LONGEST_LINE = 100_000  # csv's own limit is above it
 
 
 def read_parameter_list(path: Path) -> ParameterList:
-    text = read_text(path, MEGABYTE)
-    lines = {}
+    text = PASTED.sub("", read_text(path, MEGABYTE))
+    lines, body = {}, {}
     for number, whole in enumerate(text.split("\n"), 1):
         line = BEFORE_COMMENT.findall(whole)[0].strip().rstrip(",; \t")
         if line.strip("\"',; \t") and not line.startswith("//"):
             lines[number] = f"{line} {spsa.UNUSED}" if spsa.UNUSED in whole else line
-    body = dict(dropwhile(lambda each: _is_title(each[1]), lines.items()))
+            if body or not (_is_title(line) and _is_title(whole.strip())):
+                body[number] = lines[number]
     first = next(iter(body), 1)
     is_json = body.get(first, "").startswith("{")
     table = parse_json(text.split("\n", first - 1)[-1], path, first) if is_json else None
@@ -50,7 +53,7 @@ def _is_title(line: str) -> bool:
     is_row = numbered > (" " in row[0]) if row else False
     is_typed = len(row) > 1 and row[1].lower() in ("int", "float")
     has_domain = re.search(r"""[\s"'][icro](,log)?\s*\(""", line)
-    return not (is_numbers or is_row or is_typed or has_domain)
+    return not (is_numbers or is_row or is_typed or has_domain or line.count('"') % 2)
 
 
 def _read_lines(body: dict[int, str], lines: dict[int, str]) -> ParameterList:

@@ -15,6 +15,7 @@ class Entry:
     parameter: Parameter
     has_start: bool = True  # or else we guessed it
     unrounded: Real | None = None  # as it is listed, if that is with fractions
+    may_be_real: bool = False  # whether only its tool's habit says that it is an integer
     switch: str | None = None
     spellings: Mapping[Value, str] = field(default_factory=dict)  # of choices that are numbers
 

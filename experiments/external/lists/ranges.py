@@ -44,7 +44,7 @@ def read_clop(lines: dict[int, str]) -> ParameterList:
 def tuning_tools_entry(name: str, text: Any) -> Entry:
     """A dimension of scikit-optimize, such as "Real(0.5, 2.0)" or "(1, 8)". It is never run."""
     try:
-        source = BARE_PRIOR.sub(r"'\g<0>'", str(text).strip()[:LONGEST_RANGE])
+        source = BARE_PRIOR.sub(r"'\g<0>'", " ".join(str(text).split())[:LONGEST_RANGE])
         match ast.parse(source, mode="eval").body:
             case ast.Call(ast.Name(kind), arguments, keywords):
                 named = {str(each.arg): ast.literal_eval(each.value) for each in keywords}

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+from dataclasses import replace
 from typing import Any
 
 from bottune.core.errors import InputError, pick, unknown
@@ -28,20 +29,25 @@ def fields(line: str) -> list[str]:
 def read_rows(lines: dict[int, str]) -> ParameterList:
     """The first row says whether they are OpenBench's or fishtest's."""
     found, shape = ParameterList(), ""
+    starts: list[float] = []
     for number, line in lines.items():
         if UNUSED in line or not (row := fields(line)):
             continue
         with on_line(number):
-            shape = shape or (OPENBENCH if len(row) > 1 and row[1][:1].isalpha() else FISHTEST)
+            is_typed = len(row) == 7 or "".join(row[1:2]).lower() in ("int", "float")
+            shape = shape or (OPENBENCH if is_typed else FISHTEST)
             if len(row) != shape.count(",") + 1:
                 tool = "OpenBench" if shape == OPENBENCH else "fishtest"
                 raise InputError(f"{len(row)} fields are not {tool}'s {shape!r}; mend the line")
             start, low, high, step, _ = numbers(*row[-5:])
+            if row[0].lower() == "total" and starts and math.isclose(start, sum(starts)):
+                raise InputError("this is a spreadsheet's total, not a parameter; remove it")
+            starts.append(start)
             if shape == OPENBENCH:
                 whole = pick("type", row[1], ("int", "float")) == "int"
+                found.add(row[0], _entry(start, low, high, step, whole))
             else:
-                whole = _is_whole(start, low, high, step)
-            found.add(row[0], _entry(start, low, high, step, whole))
+                found.add(row[0], _untyped(start, low, high, step))
     return found
 
 
@@ -54,17 +60,21 @@ def weather_entry(name: str, table: Any) -> Entry:
         raise InputError(f"{name:.80} has no {key}; give {', '.join(WEATHER_KEYS)}, step")
     start, low, high = numbers(*(given[key] for key in WEATHER_KEYS))
     step = numbers(given["step"])[0] if "step" in given else None
-    return _entry(start, low, high, step, _is_whole(start, low, high, step or 0))
+    return _untyped(start, low, high, step)
 
 
-def _is_whole(start: float, low: float, high: float, step: float) -> bool:
+def _untyped(start: float, low: float, high: float, step: float | None) -> Entry:
     """fishtest and weather-factory round every value before the engine sees it.
 
     A list that would make no sense that way was written for a tuner that does not.
     """
+    is_fine = (step or 0) < 0.5
     if low.is_integer() and high.is_integer():
-        return start.is_integer() or high - low > 1
-    return step >= 0.5 and math.ceil(low) < math.floor(high)
+        whole = start.is_integer() or high - low > 1
+    else:
+        whole = not is_fine and math.ceil(low) < math.floor(high)
+    may_be_real = whole and is_fine and not start.is_integer()
+    return replace(_entry(start, low, high, step, whole), may_be_real=may_be_real)
 
 
 def _entry(start: float, low: float, high: float, step: float | None, whole: bool) -> Entry:

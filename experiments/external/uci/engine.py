@@ -84,7 +84,7 @@ class Engine:
     def search(self, position: str, limits: str, seconds: float | None) -> Reply:
         output = self._ask(f"position {position}\ngo {limits}", BESTMOVE, seconds or self._timeout)
         move = MOVE.search(output.stdout)
-        return Reply(plain(move[1][:20]) if move else "", _score(output.stdout), output.seconds)
+        return Reply(plain(move[1][:20]) if move else "", last_score(output.stdout), output.seconds)
 
     def stays_alive(self) -> bool:
         """Whether it can play on. One that has died is cleared away."""
@@ -119,7 +119,8 @@ def announced_by_the_bot(setup: Setup) -> dict[str, Option]:
             raise InputError(no_engine(words, error)) from None
 
 
-def _score(said: str) -> int | None:
+def last_score(said: str) -> int | None:
+    """That of the main line, in centipawns."""
     for line in reversed(said.split("\n")):
         if (found := SCORE.search(line)) and not NO_MAIN_LINE.search(line):
             number = int(found[2])

@@ -95,7 +95,7 @@ def find(options: Mapping[str, Option], label: str) -> Option:
     """The option for a parameter. An array's table[2,7] is table[2][7] to an engine."""
     if label not in options and label.endswith("]"):
         label = label.replace(",", "][")
-    return options[pick("engine option", label, options)]
+    return options.get(label) or options[pick("engine option", label, options)]
 
 
 def settings(options: Mapping[str, Option], values: Mapping[str, object]) -> dict[str, str]:

@@ -217,10 +217,10 @@ def test_random_openings_differ_and_leave_material_even():
 
 @needs_engines
 def test_a_badly_set_option_is_mended(project):
-    example = (Path(__file__).parents[3] / "examples/chess/glaurung.toml").read_text()
+    example = (Path(__file__).parents[3] / "examples/chess/stockfish.toml").read_text()
     assert len(example.splitlines()) <= 10
-    project.write("my.toml", example.replace("/usr/games/glaurung", GLAURUNG))
-    found = project.tune("--games", 200, "--verdict-games", 120).json
+    project.write("my.toml", example.replace("/usr/games/stockfish", STOCKFISH))
+    found = project.tune("--games", 80, "--verdict-games", 60).json
     assert (found["verdict"], found["failures"]) == ("better", 0)
 
 

@@ -33,6 +33,7 @@ LISTS = {
         "name,start,min,max,c_end,r_end\nKing[2],30,0,100,5,0.0020\nrate,0.5,0.00001,1,0.1,0.002\n",
         PLAIN,
     ),
+    "pasted": ("```\n\x1b[32mKing[2]\x1b[0m,30,0,100,5,1\nrate,0.5,0.00001,1,0.1,1\n```\n", PLAIN),
     "spreadsheet": ('"King[2]";30;0;100;5;0,002\n;;;;;\nrate\t0.5\t0.00001\t1\t0.1\t1\n', PLAIN),
     "weather-factory": (
         'Minnow 3.1\n{\n"King[2]": {"value": 30, "min_value": 0, "max_value": 100, "step": 5},\n'
@@ -133,6 +134,8 @@ def test_values_are_rounded_as_their_tool_rounds_them(project, text, wanted):
         ("a,1,0,2,1,1\nb,1,0,2,1", "line 2: 5 fields are not fishtest's"),
         ("a,1,0,2,1\nb,1,0,2,1,1", "line 1: 5 fields are not fishtest's"),
         ("a,6OO,0,2,1,1\nb,1,0,2,1,1", "line 1: '6OO' is not a finite number"),
+        ("a,#N/A,0,2,1,1\nb,1,0,2,1,1", "line 1: 'a' is no parameter of"),
+        ("a,1,0,2,1,1\nb,1,0,2,1,1\nTotal,2,0,4,2,2", "line 3: this is a spreadsheet's total"),
         ("a 1 0 2 1 1\nb,1,0,2,1,1", "line 1: 'a 1 0 2 1 1' is no parameter of"),
         ("a;1,200;0;2000;1;1", "line 1: '1,200' is not a finite number"),
         ("a,1,0,2,1,1\na,1,0,2,1,1", "line 2: a is listed twice"),
@@ -162,6 +165,12 @@ def test_a_config_changes_and_extends_its_list(project):
     }
     with pytest.raises(InputError, match="did you mean 'rate'"):
         space_of(project, LISTS["fishtest"][0], "rat = { frozen = true }")
+
+
+def test_rounding_what_may_be_a_real_number_is_remarked_on(project):
+    for parameters, is_remarked in (("", True), ("a = { type = 'int' }", False)):
+        space_of(project, "a,2.5,1,5,0.1,0.002\nb,86.6,0,200,8,0.002", parameters)
+        assert ("Warning: a will be whole" in project.eval().err) == is_remarked
 
 
 def irace(project, parameters, body="echo 1", games=24):
