@@ -36,6 +36,7 @@ from bottune.core.parameters import (
 from bottune.core.space import RULES, Params, Space, forbidding, has_rules
 
 GUESSES = 2000
+MOST_CHECKS = 200_000  # of rules, so that a big space with no allowed start is soon refused
 
 
 @dataclass(frozen=True)
@@ -239,7 +240,7 @@ def guess_start(
     values: Params = {name: each.start for name, each in parameters.items()}
     shares = {name: 0.5 for name in rules.bounded if name in guessed}
     rng = np.random.default_rng(0)
-    for _ in range(GUESSES):
+    for _ in range(min(GUESSES, MOST_CHECKS // max(1, len(rules.names))) + 1):
         for name, span in rules.walk(values):
             if name in shares:
                 is_empty = span is None or span[0] > span[1]

@@ -29,7 +29,8 @@ timeout = 30  # seconds a game
 # opponents = ["./rival"]  # beside your own past champions
 
 # runner = "halite"  # knows the arguments and result; also psyleague, cgarena, clop, irace
-# parameter_list = "spsa.txt"  # from OpenBench, fishtest, weather-factory or irace
+# runner = "uci"  # instead of a command, for chess: with engine = "./my_engine" and nodes = 5000
+# parameter_list = "spsa.txt"  # from OpenBench, fishtest, CLOP, irace and others
 # watch = ["src/*.py"]  # more files whose change should stop a resume
 
 [parameters]

@@ -18,6 +18,7 @@ BEFORE_COMMENT = re.compile(rf"(?:{irace.QUOTED}|[^#])*+")
 PASTED = re.compile(
     r"\x1b\[[\d;]*m|^```.*", re.MULTILINE
 )  # a terminal's colours, Markdown's fences
+MOST_LINES = 21_000  # a run tunes up to 20,000 numbers
 LONGEST_LINE = 100_000  # csv's own limit is above it
 
 
@@ -28,6 +29,8 @@ def read_parameter_list(path: Path) -> ParameterList:
         line = BEFORE_COMMENT.findall(whole)[0].strip().rstrip(",; \t")
         if line.strip("\"',; \t") and not line.startswith("//"):
             lines[number] = f"{line} {spsa.UNUSED}" if spsa.UNUSED in whole else line
+            if len(lines) > MOST_LINES:
+                raise InputError(f"{path} has over {MOST_LINES:,} lines; is it the right file?")
             if body or not (_is_title(line) and _is_title(whole.strip())):
                 body[number] = lines[number]
     first = next(iter(body), 1)
