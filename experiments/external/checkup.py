@@ -185,7 +185,8 @@ def _extremes(parameter: Parameter) -> list[Any]:
 
 def _allowed_probes(space: Space, name: str) -> list[Any]:
     """A parameter's extremes or, where its rules forbid one, a value half or less as far."""
-    parameter, probes = space[name], []
+    parameter = space[name]
+    probes: list[Any] = []
     for value in _extremes(parameter):
         nearer = [value]
         if isinstance(parameter, Real | Integer):

@@ -68,7 +68,7 @@ def _completed(
         raise fault(path, ("parameters", name), error) from None
     if "choices" in given:
         return {"start": known["start"]} | given
-    return {key: value for key, value in known.items() if value is not None} | given
+    return known | given
 
 
 def declared(space: Space) -> dict[str, str]:

@@ -210,7 +210,8 @@ class ExternalTask(Task):
     def _hold_trials(self) -> None:
         """The start values play each rival, so that a broken task is refused at once."""
         start = self.space.active(self.space.start)
-        rivals = [*self._rivals[: len(self.opponents)], *([start] if self.duels else [])]
+        rivals: list[Entrant | None] = [*self._rivals[: len(self.opponents)]]
+        rivals += [start] if self.duels else []
         trials = [self._try(start, rival) for rival in rivals or [None]]
         if (first := trials[0][0]).margin is not None:
             self.margin_unit = first.margin_unit

@@ -21,7 +21,7 @@ from bottune.experiments.spec.weight_sources import read_params, warm_start
 from bottune.optimize import Task
 from bottune.optimize.settings import Settings, usual_optimizer
 
-OWN_BOT = "bot"  # as a player, a config's own bot with its start values
+OWN_BOT = ("bot", "engine")  # as a player, a config's own bot with its start values
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class TaskSpec:
         task = self.measuring_task()
         task._identity, programs = self.identity, list(map(self.named, players))
         sources = [
-            "start" if p.strip().lower() == OWN_BOT and not os.path.exists(p) else p
+            "start" if p.strip().lower() in OWN_BOT and not os.path.exists(p) else p
             for p in players
         ]
         if not any(programs) or not self.with_opponents:

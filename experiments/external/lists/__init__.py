@@ -16,7 +16,7 @@ __all__ = ["Entry", "ParameterList", "read_parameter_list"]
 
 BEFORE_COMMENT = re.compile(rf"(?:{irace.QUOTED}|[^#])*+")
 PASTED = re.compile(
-    r"\x1b\[[\d;]*m|^```.*", re.MULTILINE
+    r"\x1b\[[\d;]*m|^[ \t]*+```.*", re.MULTILINE
 )  # a terminal's colours, Markdown's fences
 MOST_LINES = 21_000  # a run tunes up to 20,000 numbers
 LONGEST_LINE = 100_000  # csv's own limit is above it
@@ -24,7 +24,8 @@ LONGEST_LINE = 100_000  # csv's own limit is above it
 
 def read_parameter_list(path: Path) -> ParameterList:
     text = PASTED.sub("", read_text(path, MEGABYTE))
-    lines, body = {}, {}
+    lines: dict[int, str] = {}
+    body: dict[int, str] = {}
     for number, whole in enumerate(text.split("\n"), 1):
         line = BEFORE_COMMENT.findall(whole)[0].strip().rstrip(",; \t")
         if line.strip("\"',; \t") and not line.startswith("//"):

@@ -25,6 +25,7 @@ BESTMOVE = re.compile(rb"(?m)^[ \t]*bestmove\b.*\n")
 MOVE = re.compile(r"(?m)^[ \t]*bestmove\b[ \t]*(\S*)")
 SCORE = re.compile(r"\bscore\s+(cp|mate)\s+([+-]?\d{1,9})")
 NO_MAIN_LINE = re.compile(r"\bstring\b|\bmultipv\s+(?!1\b)")
+OPTIONS_AT_ONCE = 100  # or an engine that echoes them could fill both pipes
 MATE = 100_000  # centipawns
 
 
@@ -78,8 +79,10 @@ class Engine:
             if self._sent.get(name) != value
         ]
         self._sent = dict(settings)
-        for command in ([*lines, "isready"], ["ucinewgame", "isready"])[not lines :]:
-            self._ask("\n".join(command), READYOK, self._timeout)
+        for first in range(0, len(lines), OPTIONS_AT_ONCE):
+            some = lines[first : first + OPTIONS_AT_ONCE]
+            self._ask("\n".join([*some, "isready"]), READYOK, self._timeout)
+        self._ask("ucinewgame\nisready", READYOK, self._timeout)
 
     def search(self, position: str, limits: str, seconds: float | None) -> Reply:
         output = self._ask(f"position {position}\ngo {limits}", BESTMOVE, seconds or self._timeout)

@@ -1,13 +1,14 @@
 """The options that an engine announces, and what may be set in each."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from bottune.core.errors import InputError, pick
-from bottune.core.parameters import Choice, Parameter, Real
+from bottune.core.parameters import Choice, Integer, Parameter, Real
+from bottune.experiments.external.results import NUMBER
 from bottune.experiments.external.templates import spell
 
 ANNOUNCEMENT = re.compile(r"option name (.+?) type (check|spin|combo|button|string)\b(.*)")
@@ -22,8 +23,7 @@ class Option:
     name: str
     kind: str
     default: str = ""
-    low: int | None = None
-    high: int | None = None
+    span: tuple[float, float] | None = None
     choices: tuple[str, ...] = ()
 
     def text(self, value: object) -> str:
@@ -36,30 +36,27 @@ class Option:
         if self.kind == "spin":
             if not (whole := re.fullmatch(r"(-?\d{1,20})(\.0)?", text)):
                 raise InputError(f"{self.name} takes whole numbers, not {text:.40}; give one")
-            number = int(whole[1])
-            if (
-                self.low is not None
-                and self.high is not None
-                and not self.low <= number <= self.high
-            ):
-                raise InputError(
-                    f"the engine takes {self.name} from {self.low} to {self.high}, not {number};"
-                    " keep within that"
-                )
-            return str(number)
+            text = whole[1]
+        is_number = NUMBER.fullmatch(text)
+        if self.span and not (is_number and self.span[0] <= float(text) <= self.span[1]):
+            low, high = self.span
+            raise InputError(
+                f"the engine takes {self.name} from {low} to {high}, not {text:.40};"
+                " keep within that"
+            )
         if not text.isprintable():
             raise InputError(f"{self.name} cannot take {text!r:.40}; remove its control characters")
         return text or "<empty>"
 
     def check(self, parameter: Parameter) -> None:
         """Refuse a parameter that could take a value which the engine cannot."""
-        if not parameter.tunable:
-            values: Any = [parameter.start]
-        elif isinstance(parameter, Real) and self.kind == "spin":
+        values: Sequence[object] = [parameter.start]
+        if parameter.tunable and isinstance(parameter, Real) and self.kind == "spin":
             raise InputError(f'{self.name} takes whole numbers; add type = "int"')
-        else:
-            is_choice = isinstance(parameter, Choice)
-            values = parameter.choices if is_choice else (parameter.low, parameter.high)  # type: ignore[union-attr]
+        if parameter.tunable and isinstance(parameter, Choice):
+            values = parameter.choices
+        elif parameter.tunable and isinstance(parameter, Real | Integer):
+            values = [parameter.low, parameter.high]
         for value in values:
             self.text(value)
 
@@ -69,9 +66,8 @@ class Option:
             return {"start": self.default.lower() == "true", "choices": [False, True]}
         if self.kind == "combo":
             return {"start": self.default, "choices": list(self.choices)}
-        if self.kind == "spin":
-            return {"start": self.default, "low": self.low, "high": self.high, "type": "int"}
-        return {"start": self.default}
+        bounds = {"low": self.span[0], "high": self.span[1]} if self.span else {}
+        return {"start": self.default} | bounds | ({"type": "int"} if self.kind == "spin" else {})
 
 
 def announced(said: str) -> dict[str, Option]:
@@ -82,12 +78,15 @@ def announced(said: str) -> dict[str, Option]:
             name, kind, rest = found.groups()
             parts = [part.strip() for part in FIELD.split(rest, maxsplit=kind == "string")]
             pairs = list(zip(parts[1::2], parts[2::2], strict=True))
-            fields, low, high = dict(pairs), None, None
+            fields, span = dict(pairs), None
+            if kind == "spin" and "." in rest:  # against the protocol, but some tuning builds do it
+                kind = "string"
             with suppress(KeyError, ValueError):
-                low, high = int(fields["min"]), int(fields["max"])
+                number = int if kind == "spin" else float
+                span = number(fields["min"]), number(fields["max"])
             listed = tuple(value for key, value in pairs if key == "var")
             choices = ("false", "true") if kind == "check" else listed
-            options[name] = Option(name, kind, fields.get("default", ""), low, high, choices)
+            options[name] = Option(name, kind, fields.get("default", ""), span, choices)
     return options
 
 

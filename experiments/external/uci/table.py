@@ -43,8 +43,8 @@ def _checked(text: str) -> str:
 class Limits(Table):
     """How long an engine may search, and its options. An opponent may have its own."""
 
-    nodes: int | None = Field(None, ge=1, le=10**12)
-    depth: int | None = Field(None, ge=1, le=1000)
+    nodes: int | None = Field(default=None, ge=1, le=10**12)
+    depth: int | None = Field(default=None, ge=1, le=1000)
     tc: Annotated[str, BeforeValidator(str), AfterValidator(_checked)] | None = None
     options: dict[str, Any] = Field(default_factory=dict)
 
@@ -66,12 +66,12 @@ def _engines(opponents: Any) -> Any:
 class Adjudication(Table):
     """Scores are in centipawns, and both engines must agree. The defaults are fishtest's."""
 
-    win_score: int = Field(600, ge=1)
-    win_moves: int = Field(3, ge=0)  # 0 for never
-    draw_score: int = Field(20, ge=0)
-    draw_moves: int = Field(8, ge=0)
-    draw_after: int = Field(34, ge=0)  # moves
-    max_moves: int | None = Field(None, ge=1)
+    win_score: int = Field(default=600, ge=1)
+    win_moves: int = Field(default=3, ge=0)  # 0 for never
+    draw_score: int = Field(default=20, ge=0)
+    draw_moves: int = Field(default=8, ge=0)
+    draw_after: int = Field(default=34, ge=0)  # moves
+    max_moves: int | None = Field(default=None, ge=1)
 
 
 def _switch(given: Any) -> Any:
@@ -88,9 +88,9 @@ class UciTable(TaskTable, Limits):
         default_factory=dict
     )
     book: str | None = None
-    random_plies: int | None = Field(None, ge=0, le=40)
+    random_plies: int | None = Field(default=None, ge=0, le=40)
     adjudicate: Annotated[Adjudication, BeforeValidator(_switch)] = Adjudication()
-    time_margin: float = Field(0.1, ge=0, le=60)
+    time_margin: float = Field(default=0.1, ge=0, le=60)
     pgn: str | None = None
 
     def without_first_opponent(self) -> Self | None:

@@ -4,18 +4,27 @@ import os
 import sys
 import time
 
-import chess
-
 OPTIONS = """option name Fault type combo default none var none var crash var illegal var hang
 option name Score type spin default 0 min -1000 max 1000
 option name King Safety type spin default 5 min 0 max 10
 option name Table[0][1] type spin default 0 min 0 max 9
 option name Table[0][0] type spin default 0 min 0 max 9
 option name Scale type string default 1.5
+option name Slope type spin default 0.5 min 0.25 max 2.0
 option name Threads type spin default 4 min 1 max 8
 option name Prune type check default true
 option name Clear Hash type button
 uciok"""
+
+
+def first_move(words):
+    import chess  # only now, since most tests start it for its options alone
+
+    board = chess.Board(" ".join(words[1:7])) if words[0] == "fen" else chess.Board()
+    for move in words[words.index("moves") + 1 :] if "moves" in words else ():
+        board.push(chess.Move.from_uci(move))
+    return min(board.legal_moves, key=str)
+
 
 values = {"Fault": sys.argv[1] if sys.argv[1:] else "none", "Score": "0"}
 with open("told", "a", buffering=1) as log:
@@ -29,14 +38,12 @@ with open("told", "a", buffering=1) as log:
             case ["setoption", "name", name, "value", value]:
                 values[name] = value
             case ["position", *words]:
-                board = chess.Board(" ".join(words[1:7])) if words[0] == "fen" else chess.Board()
-                for move in words[words.index("moves") + 1 :] if "moves" in words else ():
-                    board.push(chess.Move.from_uci(move))
+                position = words
             case ["go", *_]:
                 if values["Fault"] == "crash":
                     sys.exit("out of cheese")
                 time.sleep(600 if values["Fault"] == "hang" else 0)
-                move = "a1a1" if values["Fault"] == "illegal" else min(board.legal_moves, key=str)
+                move = "a1a1" if values["Fault"] == "illegal" else first_move(position)
                 print(f"info depth 1 score cp {values['Score']}\ninfo string score cp 77")
                 print(f"bestmove {move} ponder a2a3")
         sys.stdout.flush()

@@ -70,7 +70,8 @@ def time_control(path):
 SAMPLES = {
     parameter_list: [
         *(text for text, _ in LISTS.values()),
-        'a "" i (1, 9)\nb "" r (0, "a / 2") | a > 2 & !(a %in% c(7, 8))\n[forbidden]\nb == 0 | a == 5',
+        'a "" i (1, 9)\nb "" r (0, "a / 2") | a > 2 & !(a %in% c(7, 8))\n'
+        "[forbidden]\nb == 0 | a == 5",
     ],
     book: list(BOOKS.values()),
     result: [

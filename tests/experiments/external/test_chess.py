@@ -72,7 +72,7 @@ def test_a_forfeit_is_a_loss_and_is_counted(project, side, fault, limit, termina
 
 def test_engines_stay_alive_and_hear_their_options(project):
     parameters = (
-        "'king safety' = { start = 7 }\nScale = { low = 0, high = 2 }\nPrune = {}\n"
+        "'king safety' = { start = 7 }\nScale = { low = 0, high = 2 }\nPrune = {}\nSlope = {}\n"
         "Table = { start = [[1, 2]], low = 0, high = 9, integer = true }"
     )
     config(project, f"nodes = 50\ndepth = 3\n{SHORT}\noptions = {{ score = 3 }}", parameters)
@@ -81,7 +81,7 @@ def test_engines_stay_alive_and_hear_their_options(project):
     assert set(told(project, "go")) == {"go depth 3 nodes 50"}
     assert len(told(project, "ucinewgame")) == 2 * (8 + 1)
     wanted = {"Threads": 1, "Score": 3, "King Safety": 7, "Scale": 1.5, "Prune": "true"}
-    wanted |= {"Table[0][0]": 1, "Table[0][1]": 2}
+    wanted |= {"Table[0][0]": 1, "Table[0][1]": 2, "Slope": 0.5}
     assert Counter(told(project, "setoption")) == {
         f"setoption name {name} value {value}": 2 for name, value in wanted.items()
     }
@@ -153,6 +153,7 @@ def test_each_opening_is_played_with_both_colours(project, rivals):
     [
         ("nodes = 1", "'King Safty' = {}", "did you mean 'King Safety'?"),
         ("nodes = 1", "Score = { high = 2000 }", "takes Score from -1000 to 1000, not 2000"),
+        ("nodes = 1", "Slope = { high = 2.5 }", "takes Slope from 0.25 to 2.0, not 2.5"),
         ("nodes = 1", "Score = { type = 'float' }", "Score takes whole numbers"),
         ("nodes = 1", "Fault = { choices = ['none', 'sulk'] }", "unknown value of Fault 'sulk'"),
         ("nodes = 1\nparameter_list = 'list'", "", "unknown engine option 'Razor'"),
@@ -241,3 +242,26 @@ def test_real_engines_repeat_their_games_and_any_two_may_meet(project):
     results = {"1-0": (0, 1), "0-1": (1, 0), "1/2-1/2": (0, 0)}
     assert ranks == [results[game.headers["Result"]] for game in games(project)]
     assert [game.headers["White"] for game in games(project)] == ["blind", "bot"] * 2
+
+
+def test_engines_are_compared_and_rated_by_name(project):
+    names = {"old": STAND_IN, "broken": [*STAND_IN, "illegal"]}
+    rivals = ", ".join(f"{name} = {json.dumps(words)}" for name, words in names.items())
+    config(project, f"depth = 1\n{SHORT}\nopponents = {{ {rivals} }}")
+    flags = ("--workers", 1, "--json")
+    for a in ("old", "engine"):
+        compared = project("compare", project.toml, a, "broken", "--games", 32, *flags).json
+        assert (compared["verdict"], compared["counts"]) == ("better", [0, 0, 0, 0, 16])
+    ratings = project("league", project.toml, "--games", 36, *flags).json["ratings"]
+    assert [each["name"] for each in ratings][2:] == ["broken"]
+
+
+@needs_engines
+def test_a_run_is_the_same_with_any_workers(project):
+    task = "depth = 2\noptions = { Hash = 4 }\nadjudicate = { win_score = 150, max_moves = 20 }"
+    config(project, task, "'Mobility (Middle Game)' = {}\nSpace = {}", engine=GLAURUNG)
+    runs = [project.tune("--workers", n, "--verdict-games", 0, run=f"r{n}").json for n in (1, 3)]
+    assert runs[0]["params"] == runs[1]["params"]
+    played = Counter(str(game.end().board()) for game in games(project))
+    assert len(played) > 10
+    assert all(count % 2 == 0 for count in played.values())
