@@ -14,7 +14,7 @@ from bottune.core.errors import InputError
 from bottune.core.parameters import Array, Choice, Integer, Parameter, Real
 from bottune.core.space import Params, Space
 from bottune.core.wording import duration, number, plain
-from bottune.experiments.external.task import Call, ExternalTask
+from bottune.experiments.external.task import Call, ExternalTask, abridged
 from bottune.optimize import Matches
 from bottune.optimize.measure.forecast import forecast
 from bottune.optimize.search.leg import Search
@@ -102,7 +102,7 @@ def examine(task: ExternalTask, settings: Settings, workers: Workers, seed: int)
     ahead = forecast(settings, noise, workers.count / seconds, is_spared)
     gain = ahead.detectable_gain
     checkup = Checkup(
-        command=task.describe(bench.call(shown)),
+        command=abridged(task.describe(bench.call(shown))),
         result={
             "score": float(first.scores[shown]),
             "win": None if first.wins is None else float(first.wins[shown]),

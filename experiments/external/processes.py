@@ -158,4 +158,6 @@ def why_not_started(program: str, folder: Path, error: Exception) -> str:
     cause = getattr(error, "strerror", None) or str(error)
     if isinstance(error, FileNotFoundError) and os.path.isfile(folder / program):
         cause = "its #! line names no program, or ends in a Windows line break"
+    if getattr(error, "errno", None) == errno.E2BIG:
+        cause = "its arguments are too long for the system, so pass {params_file} in their place"
     return f"{program} did not start: {cause}"

@@ -27,6 +27,7 @@ Entrant: TypeAlias = str | Params
 
 TRIAL_SEEDS = (1, 2, 3)  # a referee that fails on one map in a hundred can still be tuned with
 QUOTED_STDERR = 160  # characters
+LONGEST_SHOWN, SHOWN_OF_LONGER = 30_000, 200  # characters of a command
 
 
 @dataclass(frozen=True)
@@ -264,4 +265,11 @@ def failure(cause: object, output: Output, command: str) -> Failure:
     """A failure whose message ends with the last thing said on stderr."""
     said = output.stderr.strip().rpartition("\n")[2].strip()[-QUOTED_STDERR:]
     message = f"{cause} (stderr: {said})" if said and said not in str(cause) else str(cause)
-    return Failure(plain(message), command, output.stderr)
+    return Failure(plain(message), abridged(command), output.stderr)
+
+
+def abridged(command: str) -> str:
+    """One that spells out a large array would flood the terminal and the run's file."""
+    if len(command) <= LONGEST_SHOWN:
+        return command
+    return f"{command[:SHOWN_OF_LONGER]}... ({len(command):,} characters in all)"
