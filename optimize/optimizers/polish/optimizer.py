@@ -33,7 +33,7 @@ RAMP = 0.25
 CAUTION = 0.25  # the power mean of an axis's bends that sets its steps
 OPENING = 3.0  # how many times duller an axis may be taken for than a generation ago
 OVERSHOOT, STRIDE = 1.7, 0.6
-SHRINK = 0.2  # of the move, when probes cost more than the model can explain
+SHRINK = 0.3
 REACH = 1.5  # widths beyond the centre that the answer may lie
 
 
@@ -153,10 +153,12 @@ class Polish(Optimizer):
 
     def _move(self, pooled: Pooled, width: Floats) -> None:
         start, centre = self.box.start, self.centre - self.box.start
-        best = self._belief.best * math.exp(-SHRINK * max(self._probes.brake, 0.0))
+        # If probes cost more than the model can explain, its bends are too low and its step too long.
+        step = (self._belief.best - pooled.place) * math.exp(-SHRINK * max(self._probes.brake, 0))
+        best = pooled.place + step
         # The centre overshoots, so that the mean of its places gets there. This is what speeds up
         # the flat directions of parameters that interact.
-        goal = pooled.place + (best - pooled.place) * OVERSHOOT * (1 - 2 / (self.generation + 4))
+        goal = pooled.place + step * OVERSHOOT * (1 - 2 / (self.generation + 4))
         centre = centre + STRIDE * np.clip(goal - centre, -width, width)
         self.centre = self.box.clip(start + centre)
         # Beyond the probes there may be a wall that no slope foretells.

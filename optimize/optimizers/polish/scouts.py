@@ -23,16 +23,13 @@ UNHARMED = 0.85  # a side that is expected to keep this much stands in for the c
 @dataclass(frozen=True)
 class Jumps:
     centre: Floats
-    length: Floats  # of each axis's jump, with its sign
+    offsets: Floats  # (pair, axis): up or down at random, so that slopes cancel
     taken: Mask  # (pair, side, axis)
+    harms: Floats  # (axis, bend): the share of its height that a side loses
     floor: float
 
     def points(self) -> Floats:
-        return self.centre + self.length * self.taken
-
-    def keeps(self) -> Floats:
-        """The share of its height that a side keeps, by axis and bend."""
-        return np.exp(-BENDS * self.length[:, None] ** 2 / self.floor)
+        return self.centre + self.offsets[:, None] * self.taken
 
 
 class Scouts:
@@ -54,21 +51,24 @@ class Scouts:
         reach = np.minimum(np.sqrt(JUMP_COST * floor / bend), WIDEST)
         down, up = np.minimum(reach, centre - self._low), np.minimum(reach, self._high - centre)
         # What a jump tells grows with its fourth power, so one cut short by a bound is rare.
-        length = np.where(rng.random(len(bend)) * (down**4 + up**4) < up**4, up, -down)
+        upward = up**4 / (down**4 + up**4)
+        offsets = np.where(rng.random((pairs, len(bend))) < upward, up, -down)
+        square = upward * up**2 + (1 - upward) * down**2
         # The axes whose harm is least known go most often.
-        harms = -np.expm1(-BENDS * length[:, None] ** 2 / floor)
+        harms = -np.expm1(-BENDS * square[:, None] / floor)
         harm = (bends * harms).sum(axis=1) + 1e-12
         doubt = (bends * (harms - harm[:, None]) ** 2).sum(axis=1) / harm + 1e-12
         chance = np.minimum(LOAD * doubt / (doubt @ harm), 0.7) / 2
         draws = rng.random((pairs, len(bend)))
-        return Jumps(centre, length, np.stack([draws < chance, draws > 1 - chance], axis=1), floor)
+        taken = np.stack([draws < chance, draws > 1 - chance], axis=1)
+        return Jumps(centre, offsets, taken, harms, floor)
 
     def weigh(self, jumps: Jumps, reading: Reading, bends: Floats) -> Floats:
         """Add the Gaussian likelihood of each axis's bends, with the other axes at their means.
 
         Returns what the nearly unharmed sides say that the centre would have scored.
         """
-        keeps = jumps.keeps()
+        keeps = 1 - jumps.harms
         keep = ((bends * keeps).sum(axis=1) + 1e-3) / 1.001
         change = keeps / keep[:, None] - 1
         taken = (jumps.taken & reading.active).astype(float)
