@@ -34,6 +34,8 @@ def duration(seconds: float) -> str:
 
 def plain(text: str) -> str:
     """Users' text with control characters spelt out, so that it cannot drive a terminal."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 

@@ -18,6 +18,9 @@ def report(
         Path,
         Option("--output", "-o", metavar="F.html", help="A .png gets the strength plot alone."),
     ] = Path("report.html"),
+    page: Annotated[
+        int, Option(min=1, metavar="N", help="Which page of parameters, where there are over 200.")
+    ] = 1,
     as_json: options.Json = False,
 ) -> None:
     """Plot one run, or several overlaid, on a page that works offline."""
@@ -28,9 +31,9 @@ def report(
     named = map(find_folder, runs) if runs else [find_folder(None)]
     folders = {folder.resolve(): folder for folder in named}
     states = [open_run(folder) for folder in folders.values()]
-    from bottune.experiments.present.report.page import write_report
+    from bottune.experiments.present.report import write_report
 
-    write_report(states, output)
+    write_report(states, output, page)
     if as_json:
         return options.print_json({"report": str(output), "runs": list(map(str, folders.values()))})
     log.info("Wrote %s", output)

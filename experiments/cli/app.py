@@ -15,6 +15,7 @@ from bottune.experiments.cli import (
     measuring,
     own_bots,
     playing,
+    serving,
     tuning,
 )
 from bottune.experiments.cli.command import Command, Group
@@ -25,6 +26,7 @@ PANELS: dict[str, dict[str, Callable[..., None]]] = {
     "Inspect and export": {
         "runs": inspecting.runs,
         "show": inspecting.show,
+        "serve": serving.serve,
         "log": inspecting.log,
         "report": analysing.report,
         "ablate": analysing.ablate,

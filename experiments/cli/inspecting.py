@@ -46,12 +46,16 @@ def runs(as_json: options.Json = False) -> None:
 def show(
     run: options.RunName = None,
     every_parameter: Annotated[bool, Option("--all", help="List every parameter.")] = False,
+    page: Annotated[
+        int | None, Option(min=1, metavar="N", help="List 50 parameters, by how far they moved.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Say whether a run got better and is still improving, also while it runs."""
-    from bottune.experiments.present.summary import describe, summarise
     from bottune.experiments.runs import open_any
     from bottune.optimize import Run
+    from bottune.experiments.present.summary import summarise
+    from bottune.experiments.present.terminal import describe
 
     state = open_any(run)
     if not isinstance(state, Run):
@@ -59,7 +63,7 @@ def show(
     summary = summarise(state)
     if as_json:
         return options.print_json(summary)
-    print(describe(state, summary, every_parameter))
+    print(describe(state, summary, every_parameter, page))
 
 
 def log(

@@ -48,6 +48,11 @@ def _read_source(source: str | None, agent: str | None) -> tuple[WeightFile, Run
     return state.weight_file, state
 
 
+def write_export(form: str, request: Request) -> None:
+    module, function = FORMATS[form]
+    getattr(import_module(f"{__package__}.{module}"), function)(request)
+
+
 def export_weights(
     source: str | None,
     form: str,
@@ -69,9 +74,7 @@ def export_weights(
         if is_source and form != "json":
             raise InputError(f"{output} is what is being exported; choose another name")
         check_output(output, "export", lambda path: _is_export(path, weights))
-    module, function = FORMATS[form]
-    write = getattr(import_module(f"{__package__}.{module}"), function)
-    write(Request(weights, state, output, add))
+    write_export(form, Request(weights, state, output, add))
     if state and falls_back:
         log.warning(
             "Warning: %s ended worse than it began, so these are its start values. For its tuned"

@@ -6,8 +6,8 @@ from bottune.core.pages import Playback
 from bottune.experiments.present.templating import environment
 
 
-def render(playback: Playback, links: Mapping[str, str] | None = None) -> str:
-    """`links` are addresses by label, for a page that is served."""
+def render(playback: Playback, remark: str = "", links: Mapping[str, str] | None = None) -> str:
+    """`remark` follows the outcome. `links` are addresses by label, for a page that is served."""
     script = playback.script.read_text(encoding="utf-8")
     template = environment().get_template("playback.html")
-    return template.render(playback=playback, script=script, links=links)
+    return template.render(playback=playback, script=script, remark=remark, links=links)

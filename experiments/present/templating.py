@@ -1,9 +1,10 @@
 """Jinja templates, which escape every value, so users' text can never turn into markup."""
 
+import re
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from bottune.core import wording
 
@@ -24,7 +25,13 @@ def environment(*folders: Path) -> Environment:
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     for write in (wording.number, wording.percent, wording.duration, wording.counted):
         templates.filters[write.__name__] = write
+    templates.filters["prose"] = _prose
     return templates
+
+
+def _prose(sentence: str) -> Markup:
+    """A sentence written for the terminal, with its `commands` set as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(wording.plain(sentence)))))
 
 
 def _printable(value: object) -> object:

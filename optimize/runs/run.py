@@ -1,7 +1,7 @@
 """A stored run, read without disturbing whoever is writing it."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -85,6 +85,17 @@ class Run(Result):
         with closing(Store.open(self._place)) as store:
             found = store.rows(kind, first, arrays)
             yield from (row for row in found if getattr(row, "generation", -1) <= end)
+
+    def rows_at(self, kind: type[Row], generations: Iterable[int]) -> Iterator[Row]:
+        """Chosen generations, or their candidates, each in a short read of its own."""
+        assert self._place is not None
+        with closing(Store.open(self._place)) as store:
+            yield from store.rows_at(kind, generations)
+
+    def last_rows(self, kind: type[Row], count: int) -> list[Row]:
+        assert self._place is not None
+        with closing(Store.open(self._place)) as store:
+            return store.latest(kind, count)
 
     @property
     def identity(self) -> Identity:

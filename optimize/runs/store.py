@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
 from functools import cache, cached_property
 from pathlib import Path
@@ -142,6 +142,10 @@ class Store:
         while page := self.database.page(query, first):
             yield from (self._decode(kind, row) for row in page)
             first = page[-1][0] + 1
+
+    def rows_at(self, kind: type[Row], keys: Iterable[int]) -> Iterator[Row]:
+        query = f"{self._select(kind, arrays=True)} WHERE rowid = ?"
+        return (self._decode(kind, row) for key in keys for row in self.database.query(query, key))
 
     def latest(self, kind: type[Row], count: int = 1, arrays: bool = True) -> list[Row]:
         query = f"{self._select(kind, arrays)} ORDER BY rowid DESC LIMIT {count}"

@@ -1,18 +1,9 @@
 import html
-import os
-import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from bottune.optimize import Choice, Integer, Real, Space, tune
-
-FLAGS = (
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update", "--enable-logging=stderr"),
-)
 
 
 @pytest.fixture
@@ -37,16 +28,12 @@ def toy(bottune):
 
 
 @pytest.fixture
-def browse(tmp_path):
-    """Open a page in Chromium. Gives its DOM and its console, where a blocked request shows too."""
-    chromium = shutil.which("chromium") or pytest.skip("chromium is not on PATH")
-    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+def browse(new_tab):
+    """Open a file in Chromium. Gives its DOM and its console, where a blocked request shows too."""
 
-    def visit(page):
-        profile = f"--user-data-dir={tmp_path / 'profile'}"
-        command = [chromium, *FLAGS, *as_root, profile, "--dump-dom", Path(page).resolve().as_uri()]
-        done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300)
-        console = re.findall(r':CONSOLE[^]]*\] "(.*)", source:', done.stderr)
-        return html.unescape(done.stdout), console
+    def visit(file):
+        tab = new_tab(strict=False)
+        tab.goto(Path(file).resolve().as_uri())
+        return html.unescape(tab.content()), tab.console
 
     return visit

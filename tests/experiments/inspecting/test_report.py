@@ -8,9 +8,11 @@ import matplotlib
 import numpy as np
 import pytest
 
-from bottune.experiments.present.report import results
-from bottune.experiments.present.report.history import read_histories
-from bottune.experiments.present.report.paths import PathFigure, band
+from bottune.experiments.present import plots
+from bottune.experiments.present.drawing import Painter
+from bottune.experiments.present.history import read_histories
+from bottune.experiments.present.paths import band
+from bottune.experiments.present.view import RunsView
 from bottune.experiments.runs import open_run
 from bottune.optimize import Choice, Real, Results, Space, Task, load_run, tune
 from bottune.optimize.measure.statistics import student
@@ -64,14 +66,18 @@ def hostile(bottune, toy):
 
 
 def history(name):
-    return read_histories([open_run(name)])[0]
+    return read_histories([open_run(name)], [name])[0]
+
+
+def strength_axes(name):
+    return Painter().figure(plots.strength_chart([history(name)])).axes[0]
 
 
 def test_the_page_tells_the_whole_run_and_repeats_exactly(bottune, toy):
     result = toy()
     assert bottune("report", "--json").json == {"report": "report.html", "runs": ["runs/toy"]}
     page = Page()
-    assert "better. The tuned values beat the start values on fresh games." in page.texts
+    assert {"better", "The tuned values beat the start values on fresh games."} <= set(page.texts)
     assert f"0.2 → {result.params['greed']:.4g}" in page.texts
     assert {"at its high bound", "log scale", "fixed=5"} <= set(page.texts)
     assert "mean of the candidates" in page.text and "same call to tune()" in page.text
@@ -83,8 +89,8 @@ def test_the_page_tells_the_whole_run_and_repeats_exactly(bottune, toy):
 
 def test_names_stay_text_and_nothing_is_fetched(hostile):
     page = Page()
-    assert {*NAMES, "<b>$1$"} <= set(page.texts)
-    assert not {"script", "b"} & page.tags
+    assert {*NAMES, "<b>$1$"} <= set(map(str.strip, page.texts))
+    assert "script" not in page.tags and "<b>$1$" not in Path("report.html").read_text()
     assert all(link.startswith("data:") for link in page.links)
     assert set(NAMES[2:]) <= page.figure_texts
 
@@ -97,8 +103,8 @@ def test_chromium_opens_it_without_complaint(hostile, browse):
 def test_moving_rivals_are_plotted_by_their_probes_and_said_to_be(bottune):
     tune(Duel(), games=8000, run="runs/duel", settings={"generations": 40})
     probes = load_run("runs/duel").generations.dropna(subset="strength")
-    axes = results.strength_figure([history("duel")]).axes[0]
-    curve, start, tuned = axes.lines[:3]
+    axes = strength_axes("duel")
+    curve, start, _, tuned = axes.lines
     assert 1 < len(probes) < 40
     assert curve.get_xydata() == pytest.approx(probes[["games", "strength"]].to_numpy())
     assert start.get_ydata()[0] == pytest.approx(0.1 - (0.1 + 0.4 + 0.4) / 3 + 0.04, abs=0.01)
@@ -126,7 +132,7 @@ def test_the_band_covers_the_truth_with_few_seeds_in_a_generation(toy, optimizer
 
 def test_a_score_that_should_fall_is_plotted_as_itself(bottune):
     tune(Golf(), games=1000, run="runs/golf", settings={"generations": 20})
-    axes = results.strength_figure([history("golf")]).axes[0]
+    axes = strength_axes("golf")
     first, *_, last = axes.lines[0].get_ydata()
     assert 70 < last < first < 82
     assert axes.get_title("left") == "strokes (lower is better)"
@@ -144,21 +150,28 @@ def test_runs_share_axes_only_where_they_share_units(bottune, toy):
 
 
 def test_a_path_runs_from_the_start_to_the_answer(toy):
-    result, figure = toy(), PathFigure()
+    result, view = toy(), RunsView([history("toy")])
+    charts = {card.name: card.chart for card in view.cards(view.parameters(1, 9))}
     for name, ends in {
         "greed": [0.2, result.params["greed"]],
-        "haste": [0, np.log10(result.params["haste"])],
+        "haste": [1, result.params["haste"]],
         "style": [0, ["calm", "wild"].index(result.params["style"])],
     }.items():
-        line = figure.draw(name, [history("toy")]).axes[0].lines[-1]
+        line = Painter().figure(charts[name]).axes[0].lines[-1]
         assert line.get_xdata()[[0, -1]].tolist() == [0, 2000]
         assert line.get_ydata()[[0, -1]] == pytest.approx(ends)
 
 
-def test_the_search_width_is_on_the_scale_searched_and_within_bounds():
+def test_the_search_width_is_on_the_scale_searched_and_within_bounds(toy):
+    toy(
+        space=Space(greed=Real(1, 0, 100), reach=Real(1, 0.1, 1000, log=True)),
+        games=40,
+        settings={},
+    )
+    linear, log = map(history("toy").movement.move, (0, 1))
     centre, spread = np.array([10.0]), np.array([0.25])
-    assert band(Real(1, 0, 100), centre, spread).ravel() == pytest.approx([0, 35])
-    assert band(Real(1, 0.1, 1000, log=True), centre, spread).ravel() == pytest.approx([1, 100])
+    assert band(linear, centre, spread).ravel() == pytest.approx([0, 35])
+    assert band(log, centre, spread).ravel() == pytest.approx([1, 100])
 
 
 def test_a_built_in_game_adds_its_picture_and_its_command(bottune):

@@ -1,1 +1,0 @@
-"""The offline page that `bottune report` writes."""

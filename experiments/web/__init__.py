@@ -1,0 +1,1 @@
+"""`bottune serve`: runs, live, and the games' own pages, in a browser."""

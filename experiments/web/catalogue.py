@@ -1,0 +1,130 @@
+"""The runs that are served. An address reaches a folder only by being one of the names here."""
+
+import os
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from bottune.core.errors import InputError, RunError
+from bottune.core.wording import plain, with_interval
+from bottune.experiments.present.summary import title
+from bottune.experiments.runs import HOME, known_folders
+from bottune.optimize.runs import lock
+from bottune.optimize.runs.run import load_run
+from bottune.optimize.runs.store import FILE
+
+DEPTHS = (".", "*", "*/*")  # at which a named folder is searched
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the list."""
+
+    name: str
+    updated: float
+    status: str
+    kind: str = "runs"  # the first part of its address
+    title: str = ""
+    games: int = 0
+    budget: int = 0
+    seconds_left: float | None = None
+    gain: float | None = None
+    gain_text: str = ""
+    gain_detail: str = ""
+    verdict: str | None = None
+    damage: str = ""
+
+    @property
+    def updated_text(self) -> str:
+        return time.strftime("%d %b %H:%M", time.localtime(self.updated))
+
+    def matches(self, search: str) -> bool:
+        text = f"{self.name} {self.title} {self.status} {self.verdict or ''}".lower()
+        return all(word in text for word in search.lower().split())
+
+
+def stamp(folder: Path) -> str:
+    """Changes whenever the run does, and costs no reading."""
+    try:
+        file = os.stat(folder / FILE)
+    except OSError:
+        return "gone"
+    return f"{file.st_mtime_ns}-{file.st_size}-{lock.is_held(folder):d}"
+
+
+class Catalogue:
+    def __init__(self, root: Path | None) -> None:
+        """Without `root`, the runs that `bottune runs` lists."""
+        if root is not None and not os.path.isdir(root):
+            raise InputError(f"{root} is no folder; name one that holds runs, or leave it out")
+        self.root = root
+        self._entries: dict[tuple[str, str], Entry] = {}  # by name and stamp
+        self._folders: dict[str, Path] = {}
+        self._reading = threading.Lock()
+
+    def folders(self) -> dict[str, Path]:
+        """By name: the path below the root, or for a run that lies elsewhere, its last part."""
+        root, named = self.root or HOME, {}
+        if self.root is None:
+            found = known_folders()
+        else:
+            found = [file.parent for depth in DEPTHS for file in root.glob(f"{depth}/{FILE}")]
+        for folder in sorted(found, key=lambda each: (each.parent != root, each)):
+            is_inside = root in folder.parents and ".." not in folder.parts[len(root.parts) :]
+            name = plain(
+                folder.relative_to(root).as_posix() if is_inside else folder.resolve().name
+            )
+            while name in named:
+                name += "+"
+            named[name] = folder
+        self._folders = named
+        return named
+
+    def find(self, name: str) -> Path | None:
+        folder = self._folders.get(name)
+        return folder if folder and os.path.isfile(folder / FILE) else self.folders().get(name)
+
+    def stamps(self) -> dict[str, tuple[Path, str]]:
+        return {name: (folder, stamp(folder)) for name, folder in self.folders().items()}
+
+    def entries(self, stamps: dict[str, tuple[Path, str]] | None = None) -> list[Entry]:
+        """Only runs that have changed are read again."""
+        with self._reading:
+            known = self._entries
+            self._entries = {
+                (name, now): known.get((name, now)) or _entry(name, folder)
+                for name, (folder, now) in (stamps or self.stamps()).items()
+            }
+            entries = list(self._entries.values())
+            self._entries = {k: v for k, v in self._entries.items() if v.status != "locked"}
+        return entries
+
+
+def _entry(name: str, folder: Path) -> Entry:
+    updated = 0.0
+    try:
+        updated = os.path.getmtime(folder / FILE)
+        return _run_entry(name, folder, updated)
+    except RunError as error:
+        return Entry(name, updated, "locked", damage=str(error))
+    except Exception as error:  # whatever is wrong with one run, the others are listed
+        return Entry(name, updated, "damaged", damage=str(error))
+
+
+def _run_entry(name: str, folder: Path, updated: float) -> Entry:
+    run = load_run(folder)
+    gain, span = ("", "") if run.gain is None else with_interval(run.gain, run.gain_ci)
+    return Entry(
+        name,
+        updated,
+        run.status,
+        title=f"{title(run)}; {run.settings.optimizer}",
+        games=run.games,
+        budget=run.settings.games,
+        seconds_left=run.seconds_left if run.status == "running" else None,
+        gain=run.gain,
+        gain_text=gain and f"{gain} {run.facts.gain_unit}",
+        gain_detail=span,
+        verdict=run.verdict,
+    )

@@ -1,0 +1,136 @@
+"""The list of runs, the page of one run or of several, and their downloads."""
+
+import hashlib
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from bottune.core.errors import InputError, pick
+from bottune.core.registry import game_names
+from bottune.core.wording import quoted
+from bottune.experiments.present.history import check_overlay, read_histories
+from bottune.experiments.present.paging import paged
+from bottune.experiments.present.view import RunsView
+from bottune.experiments.runs import HOME
+from bottune.experiments.web import downloads
+from bottune.experiments.web.catalogue import Catalogue, Entry, stamp
+from bottune.experiments.web.site import render, unchanged, whole_number
+from bottune.optimize.runs.run import Run, load_run
+
+LISTED = 500  # runs on a page
+CARDS = 12  # parameters on a page
+STATUSES = ("running", "failed", "paused", "locked", "damaged", "finished")
+VERDICTS = ("better", "unproven", "worse")
+
+# How each column sorts. Entries with no value come last either way.
+ORDERS: dict[str, Callable[[Entry], Any]] = {
+    "run": lambda each: each.name.lower(),
+    "status": lambda each: STATUSES.index(each.status),
+    "progress": lambda each: each.games / each.budget if each.budget else None,
+    "time left": lambda each: each.seconds_left,
+    "gain": lambda each: each.gain,
+    "verdict": lambda each: each.verdict and VERDICTS.index(each.verdict),
+    "updated": lambda each: math.inf if each.status == "running" else each.updated,  # holds still
+}
+HIGHEST_FIRST = ("progress", "gain", "updated")  # at the first click
+
+
+def run_list(request: Request) -> Response:
+    catalogue: Catalogue = request.app.state.catalogue
+    stamps = catalogue.stamps()
+    now = hashlib.sha256(ascii(sorted(stamps.items())).encode()).hexdigest()[:16]
+    if nothing := unchanged(request, now):
+        return nothing
+    sort, search = request.query_params.get("sort", "-updated"), request.query_params.get("q", "")
+    order = ORDERS[pick("column", sort.removeprefix("-"), ORDERS)]
+    found = [each for each in catalogue.entries(stamps) if each.matches(search)]
+    known = sorted((e for e in found if order(e) is not None), key=order, reverse=sort[0] == "-")
+    entries = known + [each for each in found if order(each) is None]
+    elsewhere = f" --run {quoted(catalogue.root / 'first')}" if catalogue.root else ""
+    values = {
+        "title": "Runs",
+        "stamp": now,
+        "place": str((catalogue.root or HOME).absolute()),
+        "first_command": f"bottune tune {next(iter(game_names()), 'GAME')}{elsewhere}",
+        "columns": {column: _next_sort(column, sort) for column in ORDERS},
+        "sort": sort,
+        "total": len(stamps),
+        "page": paged(entries, whole_number(request, "page", 1), LISTED),
+    }
+    return render(request, "list.html", values)
+
+
+def _next_sort(column: str, sort: str) -> str:
+    first, second = (f"-{column}", column) if column in HIGHEST_FIRST else (column, f"-{column}")
+    return second if sort == first else first
+
+
+def find(request: Request, name: str) -> Path:
+    if folder := request.app.state.catalogue.find(name):
+        return folder
+    raise HTTPException(404, f"there is no run {name!r:.80} here")
+
+
+def open_run(folder: Path) -> Run:
+    try:
+        return load_run(folder)
+    except InputError as error:
+        raise HTTPException(422, str(error)) from None
+
+
+async def run_page(request: Request) -> Response:
+    one = request.path_params.get("name")
+    names = [one] if one else list(dict.fromkeys(request.query_params.getlist("run")))
+    if not names:
+        raise InputError("no run is ticked; tick some in the list")
+    check_overlay(len(names))
+    if request.query_params.get("part") == "pictures":  # a game may play games to draw its own
+        return await request.app.state.slow.run(request, partial(_runs, request, names))
+    return await run_in_threadpool(_runs, request, names)
+
+
+def _runs(request: Request, names: Sequence[str]) -> Response:
+    folders = [find(request, name) for name in names]
+    now = ".".join(map(stamp, folders))
+    if nothing := unchanged(request, now):
+        return nothing
+    view = RunsView(read_histories(list(map(open_run, folders)), names))
+    number, search = whole_number(request, "page", 1), request.query_params.get("q", "")
+    values = {
+        "title": "Overlay" if names[1:] else names[0],
+        "stamp": now,
+        "view": view,
+        "parameters": partial(view.parameters, number, CARDS, search.strip()),
+        "offer": partial(_offer, view.histories[0].run),
+    }
+    return render(request, "run.html", values)
+
+
+def _offer(run: Run, ask_the_game: bool) -> dict[str, Any]:
+    """What can be watched and downloaded. Loading a game takes a second, so that comes later."""
+    watch = has_bot = False
+    if ask_the_game and "game" in (run.identity.source or {}):
+        from bottune.experiments.present.game_views import lineup
+
+        with suppress(InputError):
+            game, _, _, tuned = lineup(run)
+            watch = "watch" in game.extras
+            has_bot = bool(game.bot_module(tuned.agent))
+    offered = {form: each for form, each in downloads.DOWNLOADS.items() if form != "bot" or has_bot}
+    return {"watch": watch, "downloads": offered}
+
+
+async def download(request: Request) -> Response:
+    def work() -> Response:
+        form = pick("format", request.path_params["form"], downloads.DOWNLOADS)
+        return downloads.download(open_run(find(request, request.path_params["name"])), form)
+
+    return await request.app.state.slow.run(request, work)

@@ -1,0 +1,121 @@
+// Keeps parts of a page up to date. A part is an element whose id names a block of its template:
+//   data-live    is asked for again and again, while it is on the screen
+//   data-later   is asked for once, because it is slow to make
+// A link or form with data-part="ID" changes the address and renews that part alone.
+import { drawCharts } from "./charts.js";
+
+const SHORTEST_PAUSE = 2000; // ms
+const REST = 60; // a pause is this many times the work before it, to leave the cores to the run
+const latest = new WeakMap(); // each part's last request
+const onScreen = new WeakSet();
+
+// Makes `old` like `fresh` but keeps its nodes, and with them focus, ticks and zoom.
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (old.nodeType !== Node.ELEMENT_NODE || old.nodeName !== fresh.nodeName || old.id !== fresh.id) {
+    return old.replaceWith(fresh);
+  }
+  if (old.dataset.chart && fresh.dataset.chart) {
+    old.dataset.chart = fresh.dataset.chart;
+    old.style.height = fresh.style.height;
+    return;
+  }
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (name === "open") continue;
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    else if (old.getAttribute(name) !== fresh.getAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
+  }
+  patchChildren(old, fresh);
+}
+
+function patchChildren(old, fresh) {
+  const wanted = [...fresh.childNodes];
+  const byId = new Map([...old.children].map((child) => [child.id, child]));
+  wanted.forEach((node, place) => {
+    const here = old.childNodes[place];
+    const twin = node.id ? byId.get(node.id) : !here?.id && here;
+    if (twin !== here || !twin) old.insertBefore(twin || node, here ?? null);
+    if (twin) patch(twin, node);
+  });
+  while (old.childNodes.length > wanted.length) old.lastChild.remove();
+}
+
+async function renew(part, unlessUnchanged = false) {
+  const address = new URL(location);
+  address.searchParams.set("part", part.id);
+  if (unlessUnchanged) address.searchParams.set("since", part.dataset.stamp ?? "");
+  latest.set(part, address);
+  const trouble = document.getElementById("trouble");
+  try {
+    const reply = await fetch(address);
+    const text = await reply.text();
+    if (latest.get(part) !== address) return;
+    trouble.textContent = reply.ok ? "" : text;
+    if (reply.status !== 200) return;
+    part.dataset.stamp = reply.headers.get("X-Stamp") ?? "";
+    const fresh = document.createElement("template");
+    fresh.innerHTML = text;
+    patchChildren(part, fresh.content);
+  } catch {
+    if (!leaving) trouble.textContent = "No answer from bottune serve. Is it still running?";
+    return;
+  }
+  await drawCharts(part);
+}
+
+async function follow(part) {
+  watcher.observe(part);
+  for (let pause = SHORTEST_PAUSE; ; ) {
+    await new Promise((wake) => setTimeout(wake, pause));
+    pause = SHORTEST_PAUSE;
+    if (document.hidden || !onScreen.has(part)) continue;
+    const began = performance.now();
+    await renew(part, true);
+    pause = Math.min(30_000, Math.max(pause, REST * (performance.now() - began)));
+  }
+}
+
+const watcher = new IntersectionObserver((changes) => {
+  for (const { target, isIntersecting } of changes) onScreen[isIntersecting ? "add" : "delete"](target);
+});
+
+function go(address, partId) {
+  history.replaceState(null, "", address);
+  renew(document.getElementById(partId));
+}
+
+function search(event) {
+  const form = event.target.closest("form[data-part]");
+  if (!form) return;
+  event.preventDefault();
+  const address = new URL(location);
+  address.searchParams.delete("page");
+  for (const [name, value] of new FormData(form)) address.searchParams.set(name, value);
+  go(address, form.dataset.part);
+}
+
+let leaving = false;
+addEventListener("beforeunload", () => (leaving = true));
+addEventListener("pageshow", () => (leaving = false));
+document.addEventListener("input", search);
+document.addEventListener("submit", search);
+document.addEventListener("click", (event) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
+  const link = event.target.closest("a[data-part]");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  go(link.href, link.dataset.part);
+});
+document.addEventListener("keydown", (event) => {
+  const isTyping = event.target.matches("input:not([type=radio], [type=checkbox]), select");
+  if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
+  const target = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === event.key);
+  if (!target) return;
+  event.preventDefault();
+  target.focus();
+  target.click();
+});
+
+drawCharts(document);
+for (const part of document.querySelectorAll("[data-later]")) renew(part);
+for (const part of document.querySelectorAll("[data-live]")) follow(part);

@@ -1,0 +1,216 @@
+"""`bottune serve`, as an HTTP client sees it."""
+
+import io
+import re
+import socket
+import sqlite3
+import threading
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from starlette.testclient import TestClient
+
+from bottune.experiments.export import FORMATS
+from bottune.experiments.web import downloads, server, site
+from bottune.experiments.web.app import create_app
+from bottune.experiments.web.catalogue import Catalogue
+from bottune.experiments.web.guard import Guard
+from bottune.optimize import Real
+from bottune.optimize.runs import database
+
+PARTS = ("actions", "overview", "parameters", "arrays", "pictures")
+QUICK = {"games": 40, "settings": {}}
+
+
+def client_of(folder=None, guard=None):
+    """It calls the app directly, and opens no socket."""
+    app = create_app(Catalogue(folder), guard or Guard.of("127.0.0.1"))
+    return TestClient(app, "http://127.0.0.1:8642")
+
+
+@pytest.fixture
+def client(bottune):
+    with client_of() as client:
+        yield client
+
+
+def listed(client, query=""):
+    return re.findall(r'<a href="/runs/[^"]*">([^<]*)</a>', client.get(f"/{query}").text)
+
+
+def test_an_empty_list_says_what_to_type(client):
+    assert "No runs yet" in client.get("/").text and "bottune tune " in client.get("/").text
+
+
+def test_the_list_sorts_and_searches(client, toy):
+    toy("b-large", function=lambda params, seeds: 100 * params["greed"] + seeds % 2)
+    toy("a-small"), toy("c-paused", callbacks=[lambda generation: True])
+    assert listed(client) == ["c-paused", "a-small", "b-large"]
+    assert listed(client, "?sort=run") == ["a-small", "b-large", "c-paused"]
+    assert listed(client, "?sort=-gain") == ["b-large", "a-small", "c-paused"]
+    assert listed(client, "?sort=gain") == ["a-small", "b-large", "c-paused"]
+    assert listed(client, "?q=BETTER+lar") == ["b-large"]
+    assert "Nothing matches" in client.get("/?q=zebra").text
+
+
+def test_a_named_folder_is_a_run_or_holds_runs(toy):
+    toy("one", **QUICK), toy("deep/two", **QUICK)
+    assert sorted(listed(client_of(Path("runs")))) == ["deep/two", "one"]
+    assert listed(client_of(Path("runs/one"))) == ["one"]
+    assert client_of(Path("runs")).get("/runs/deep/two").status_code == 200
+    assert client_of(Path("runs/deep")).get("/overlay?run=../one").status_code == 404
+
+
+def test_a_part_is_sent_again_only_when_the_run_has_changed(client, toy):
+    toy(callbacks=[lambda generation: True])
+    stamp = client.get("/runs/toy?part=overview").headers["x-stamp"]
+    assert client.get(f"/runs/toy?part=overview&since={stamp}").status_code == 204
+    toy()
+    assert "better" in client.get(f"/runs/toy?part=overview&since={stamp}").text
+
+
+def test_a_damaged_or_locked_run_leaves_the_others_alone(client, toy, monkeypatch):
+    monkeypatch.setattr(database, "READER_SECONDS", 0.01)
+    toy("sound", **QUICK), toy("torn", **QUICK), toy("held", **QUICK)
+    Path("runs/torn/run.sqlite").write_bytes(b"not a database" * 100)
+    with closing(sqlite3.connect("runs/held/run.sqlite")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert sorted(re.findall(r'class="tag">(\w+)<', client.get("/").text)) == [
+            *("damaged", "finished", "locked")
+        ]
+    assert ">locked<" not in client.get("/").text
+    assert "This run is damaged" in client.get("/runs/torn").text
+    assert client.get("/runs/sound").status_code == 200
+
+
+def test_downloads_equal_the_commands_and_no_page_changes_the_run(client, toy, bottune):
+    toy()
+    before = {path: path.read_bytes() for path in Path("runs").rglob("*") if path.is_file()}
+    assert set(FORMATS) <= set(downloads.DOWNLOADS)
+    for form in ("json", "python", "cpp", "env"):
+        expected = bottune("export", "toy", "--format", form).out
+        assert client.get(f"/download/{form}/toy").text == expected
+    assert "greed" in client.get("/download/optuna/toy").text
+    assert "bottune report" in client.get("/download/report/toy").text
+    assert all(client.get(f"/runs/toy?part={part}").status_code == 200 for part in PARTS)
+    assert before == {path: path.read_bytes() for path in Path("runs").rglob("*") if path.is_file()}
+
+
+def test_a_games_run_can_be_watched_and_downloaded_as_a_bot(client, bottune):
+    flags = ["--games", 40, "--verdict-games", 0, "--workers", 1, "--run", "runs/maze"]
+    assert bottune("tune", "hackman", *flags).code == 0
+    actions = client.get("/runs/maze?part=actions").text
+    assert "/watch/maze" in actions and "/download/bot/maze" in actions
+    assert (
+        "MyBot.py"
+        in zipfile.ZipFile(io.BytesIO(client.get("/download/bot/maze").content)).namelist()
+    )
+    game = client.get("/watch/maze?seed=5").text
+    assert "seed 5" in game and "the rest the start values" in game
+    assert "What changed" in client.get("/runs/maze?part=pictures").text
+
+
+def test_a_users_program_is_never_started(client, bottune):
+    Path("bot.py").write_text("open('loaded', 'w')\ndef play(params, seed): return params['x']\n")
+    table = '[task]\npython = "bot.py:play"\n[parameters]\nx = { start = 0.5, low = 0, high = 1 }'
+    Path("own.toml").write_text(table)
+    assert bottune("tune", "own.toml", "--games", 40, "--workers", 1, "--run", "runs/own").code == 0
+    Path("loaded").unlink()
+    for form in downloads.DOWNLOADS:
+        client.get(f"/download/{form}/own")
+    assert all(client.get(f"/runs/own?part={part}").status_code == 200 for part in PARTS)
+    assert "only you may start" in client.get("/watch/own").text
+    assert not Path("loaded").exists()
+
+
+@pytest.mark.parametrize(
+    ("address", "status"),
+    [
+        ("/runs/..%2Fprivate", 404),
+        ("/runs/toy/weights.json", 404),
+        ("/download/json/..%2Fprivate", 404),
+        ("/static/..%2Fapp.py", 404),
+        ("/runs/toy?part=nothing", 404),
+        ("/games/chequers/play", 404),
+        ("/download/pdf/toy", 400),
+        ("/runs/toy?page=x", 400),
+        ("/?sort=", 400),
+        ("/overlay", 400),
+        ("/overlay?" + "&".join(f"run={n}" for n in range(11)), 400),
+        pytest.param("/?q=" + "x" * 16_000, 414, id="long"),
+    ],
+)
+def test_a_bad_address_gets_a_reason(client, toy, address, status):
+    toy(**QUICK), toy("../private", space={"greed": Real(0, 0, 1), "reach": Real(0, 0, 1)}, **QUICK)
+    assert client.get(address).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"host": "localhost:9000"}, 200),
+        ({"host": "[::1]:8642"}, 200),
+        ({"origin": "http://127.0.0.1:8642"}, 200),
+        ({"sec-fetch-site": "cross-site", "sec-fetch-dest": "document"}, 200),
+        ({"host": "other.invalid:8642"}, 403),
+        ({"host": "localhost.other.invalid"}, 403),
+        ({"host": "other.invalid@localhost"}, 403),
+        ({"host": "localhost:x"}, 403),
+        ({"origin": "http://other.invalid"}, 403),
+        ({"origin": "http://127.0.0.1:1"}, 403),
+        ({"origin": "null"}, 403),
+        ({"sec-fetch-site": "cross-site", "sec-fetch-dest": "image"}, 403),
+    ],
+)
+def test_foreign_hosts_and_origins_are_refused(client, headers, status):
+    assert client.get("/", headers=headers).status_code == status
+
+
+def test_only_reading_is_allowed(client):
+    assert client.post("/", content=b"x").status_code == 405
+
+
+def test_beyond_loopback_the_printed_token_is_demanded(bottune):
+    assert [Guard.of(host).token for host in ("127.0.0.1", "::1", "localhost")] == [None] * 3
+    guard = Guard.of("0.0.0.0")
+    client = client_of(guard=guard)
+    for address in ("/", "/static/app.js", "/?token=wrong", "/?token=é"):
+        assert client.get(address).status_code == 401
+    query = server.address(guard, 8642).partition("?")[2]
+    assert client.get(f"/?{query}", headers={"host": "other.invalid"}).status_code == 403
+    reply = client.get(f"/?{query}")
+    assert reply.status_code == 200 and guard.token not in str(reply.url)
+    assert client.get("/static/app.js").status_code == 200
+
+
+def test_a_busy_port_or_a_missing_folder_gets_one_line(bottune):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        for arguments, cause in [([], f"port {port} is busy"), (["nowhere"], "is no folder")]:
+            reply = bottune("serve", *arguments, "--port", port)
+            assert (reply.code, reply.err.count("\n")) == (2, 1) and cause in reply.err
+
+
+def test_slow_work_holds_up_no_other_page_and_its_queue_is_limited(client, toy, monkeypatch):
+    toy(**QUICK)
+    release, replies, refused = threading.Event(), [], threading.Event()
+    real = downloads.download
+    monkeypatch.setattr(downloads, "download", lambda *given: release.wait() and real(*given))
+
+    def ask():
+        replies.append(client.get("/download/json/toy").status_code)
+        refused.set()
+
+    allowed = site.SLOW_AT_ONCE + site.MOST_WAITING
+    askers = [threading.Thread(target=ask) for _ in range(allowed + 1)]
+    try:
+        for each in askers:
+            each.start()
+        assert refused.wait(120) and client.get("/runs/toy").status_code == 200
+    finally:
+        release.set()
+    for each in askers:
+        each.join()
+    assert replies == [503] + [200] * allowed
