@@ -23,14 +23,14 @@ def report(
     ] = 1,
     as_json: options.Json = False,
 ) -> None:
-    """Plot one run, or several overlaid, on a page that works offline."""
+    """Plot one run, several overlaid, or a league, on a page that works offline."""
     from bottune.experiments.outputs import check_page
-    from bottune.experiments.runs import find_folder, open_run
+    from bottune.experiments.runs import find_folder, open_any
 
     check_page(output)
     named = map(find_folder, runs) if runs else [find_folder(None)]
     folders = {folder.resolve(): folder for folder in named}
-    states = [open_run(folder) for folder in folders.values()]
+    states = [open_any(folder) for folder in folders.values()]
     from bottune.experiments.present.report import write_report
 
     write_report(states, output, page)

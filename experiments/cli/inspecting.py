@@ -52,10 +52,10 @@ def show(
     as_json: options.Json = False,
 ) -> None:
     """Say whether a run got better and is still improving, also while it runs."""
-    from bottune.experiments.runs import open_any
-    from bottune.optimize import Run
     from bottune.experiments.present.summary import summarise
     from bottune.experiments.present.terminal import describe
+    from bottune.experiments.runs import open_any
+    from bottune.optimize import Run
 
     state = open_any(run)
     if not isinstance(state, Run):

@@ -107,8 +107,10 @@ def next_steps(run: Run) -> Iterator[Step]:
 
 def verdict_parts(run: Run) -> dict[str, Sequence[Gain]]:
     """The ways in which a verdict divides, by the heading of their table."""
-    verdict = run.verdict_details
-    return {"Against": verdict.opponents or [verdict]} if verdict else {}
+    if (verdict := run.verdict_details) is None:
+        return {}
+    parts = {"Against": verdict.opponents or [verdict], "Options": verdict.by_options}
+    return {heading: each for heading, each in parts.items() if each}
 
 
 def gain_rows(run: Run, heading: str) -> list[list[str]]:

@@ -46,10 +46,16 @@ def league_text(league: League) -> str:
         columns(condition_rows(league)),
         list(remarks(league)),
     ]
-    if folder and who.source and league.status != "running":
-        more = f" --games {2 * league.games}" if league.status == "finished" else ""
-        blocks.append([f"Next  bottune resume {quoted(folder)}{more}"])
+    if command := next_command(league):
+        blocks.append([f"Next  {command}"])
     return "\n\n".join("\n".join(map(plain, block)) for block in blocks if block)
+
+
+def next_command(league: League) -> str | None:
+    if not league.folder or not league.facts.identity.source or league.status == "running":
+        return None
+    more = f" --games {2 * league.games}" if league.status == "finished" else ""
+    return f"bottune resume {quoted(league.folder)}{more}"
 
 
 def rating_rows(table: list[Rating]) -> list[list[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from bottune.core.task import Identity
 from bottune.core.wording import assigned, counted, with_interval
 from bottune.experiments.present.movement import Movement
 from bottune.optimize.measure import strength
@@ -43,6 +44,7 @@ def summarise(run: Run, generations: list[Generation] | None = None) -> dict[str
         "games_to_settle": run.games_to_settle,
         **{key: tuned.get(key) for key in ("score", "score_ci", "win_rate", "win_rate_ci")},
         "opponents": verdict.get("opponents", []),
+        "by_options": verdict.get("by_options", []),
         "trend": trend and trend[0],
         "trend_ci": trend and trend[1],
         **{
@@ -87,8 +89,7 @@ def _notes(run: Run, generations: list[Generation]) -> list[str]:
     return notes
 
 
-def title(run: Run) -> str:
-    who = run.identity
+def title(who: Identity) -> str:
     parts = [who.task, "" if who.agent == "custom" else who.agent, assigned(who.options)]
     return ", ".join(filter(None, parts))
 

@@ -26,7 +26,10 @@ def describe(
         *(("" if n else "Next", s) for n, s in enumerate(steps)),
     ]
     blocks = [
-        [f"{run.folder}: {title(run)}", *(f"{label:9}{text}" for label, text in _facts(summary))],
+        [
+            f"{run.folder}: {title(run.identity)}",
+            *(f"{label:9}{text}" for label, text in _facts(summary)),
+        ],
         *(columns(answers.gain_rows(run, heading)) for heading in answers.verdict_parts(run)),
         columns([list(map(plain, row)) for row in movement.array_rows()]),
         [*_parameter_lines(run, movement, every_parameter, page), *_bounds(summary["at_bound"])],

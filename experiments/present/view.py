@@ -17,6 +17,7 @@ from bottune.optimize.runs.run import Run
 
 MOST_ARRAY_CHARTS = 12
 MOST_NAMED_FROZEN = 500
+VERDICT_TITLES = {"Against": "The verdict's games", "Options": "The verdict, by options"}
 
 Rows = list[list[str]]
 Tuners = list[tuple[History, int]]  # the runs that tune a parameter, each with its column
@@ -42,7 +43,7 @@ class RunsView:
         self.ablation = f"bottune ablate {folder}" if can_ablate else ""
 
     def title_of(self, history: History) -> str:
-        return summary.title(history.run)
+        return summary.title(history.run.identity)
 
     def headlines(self, history: History) -> Iterator[answers.Headline]:
         return answers.headlines(history.summary)
@@ -67,7 +68,7 @@ class RunsView:
             for group in by_unit(each for each in self.histories if heading in parts[each]):
                 chart = plots.gains_chart(group, [parts[each][heading] for each in group])
                 tables = [(each, answers.gain_rows(each.run, heading)) for each in group]
-                yield "The verdict's games" if heading == "Against" else heading, chart, tables
+                yield VERDICT_TITLES[heading], chart, tables
 
     def pictures(self) -> Iterator[tuple[History, str, str]]:
         """Games' own pictures of what tuning changed: an image's address, and its caption."""

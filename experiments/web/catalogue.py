@@ -8,10 +8,12 @@ from pathlib import Path
 
 from bottune.core.errors import InputError, RunError
 from bottune.core.wording import plain, with_interval
+from bottune.experiments.present.charts import shortened
+from bottune.experiments.present.league_view import LeagueView
 from bottune.experiments.present.summary import title
-from bottune.experiments.runs import HOME, known_folders
+from bottune.experiments.runs import HOME, known_folders, open_any
+from bottune.optimize.leagues.standings import League
 from bottune.optimize.runs import lock
-from bottune.optimize.runs.run import load_run
 from bottune.optimize.runs.store import FILE
 
 DEPTHS = (".", "*", "*/*")  # at which a named folder is searched
@@ -24,7 +26,7 @@ class Entry:
     name: str
     updated: float
     status: str
-    kind: str = "runs"  # the first part of its address
+    is_league: bool = False
     title: str = ""
     games: int = 0
     budget: int = 0
@@ -113,13 +115,15 @@ def _entry(name: str, folder: Path) -> Entry:
 
 
 def _run_entry(name: str, folder: Path, updated: float) -> Entry:
-    run = load_run(folder)
+    run = open_any(folder)
+    if isinstance(run, League):
+        return _league_entry(name, run, updated)
     gain, span = ("", "") if run.gain is None else with_interval(run.gain, run.gain_ci)
     return Entry(
         name,
         updated,
         run.status,
-        title=f"{title(run)}; {run.settings.optimizer}",
+        title=f"{title(run.identity)}; {run.settings.optimizer}",
         games=run.games,
         budget=run.settings.games,
         seconds_left=run.seconds_left if run.status == "running" else None,
@@ -127,4 +131,19 @@ def _run_entry(name: str, folder: Path, updated: float) -> Entry:
         gain_text=gain and f"{gain} {run.facts.gain_unit}",
         gain_detail=span,
         verdict=run.verdict,
+    )
+
+
+def _league_entry(name: str, league: League, updated: float) -> Entry:
+    view, best = LeagueView(league), league.table[0]
+    return Entry(
+        name,
+        updated,
+        league.status,
+        is_league=True,
+        title=f"league of {view.title}; {view.progress}",
+        games=league.games,
+        budget=view.budget,
+        gain_text=f"{shortened(best.name, 20)} leads" if league.games else "",
+        gain_detail=f"{best.elo:+.0f} Elo" if league.games else "",
     )

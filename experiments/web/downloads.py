@@ -1,6 +1,7 @@
-"""A run's exports, its log and its report, as files for a browser."""
+"""A run's exports and its report, as files for a browser."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +10,7 @@ from starlette.responses import Response
 
 from bottune.experiments.export.request import Request, write_export
 from bottune.experiments.runs import start_weights
+from bottune.optimize.leagues.standings import League
 from bottune.optimize.runs.run import Run
 
 
@@ -30,21 +32,28 @@ DOWNLOADS = {
 }
 
 
-def download(run: Run, form: str) -> Response:
-    """As with `export`, the start values stand in for tuned ones that lost to them."""
-    name = DOWNLOADS[form].file
+def export(run: Run, form: str) -> Response:
+    """As with `bottune export`, the start values stand in for tuned ones that lost to them."""
     weights = start_weights(run) if run.verdict == "worse" else run.weight_file
-    with TemporaryDirectory() as scratch:
-        file = Path(scratch, name)
-        if form == "report":
-            from bottune.experiments.present.report import write_report
 
-            write_report([run], file)
-        elif file.suffix == ".zip":
-            folder = file.with_suffix("")
-            write_export(form, Request(weights, run, folder, add=False))
-            shutil.make_archive(str(folder), "zip", folder)
-        else:
-            write_export(form, Request(weights, run, file, add=False))
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    def write(file: Path) -> None:
+        output = file.with_suffix("") if file.suffix == ".zip" else file
+        write_export(form, Request(weights, run, output, add=False))
+        if output.is_dir():
+            shutil.make_archive(str(output), "zip", output)
+
+    return _attachment(form, write)
+
+
+def report(run: Run | League) -> Response:
+    from bottune.experiments.present.report import write_report
+
+    return _attachment("report", lambda file: write_report([run], file))
+
+
+def _attachment(form: str, write: Callable[[Path], None]) -> Response:
+    with TemporaryDirectory() as scratch:
+        file = Path(scratch, DOWNLOADS[form].file)
+        write(file)
+        headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
         return Response(file.read_bytes(), headers=headers, media_type="application/octet-stream")

@@ -15,7 +15,7 @@ from bottune.core.errors import InputError
 from bottune.core.registry import game_names, is_game, load_game
 from bottune.experiments.host import LocalHost
 from bottune.experiments.present import playback
-from bottune.experiments.web.run_pages import find, open_run
+from bottune.experiments.web.run_pages import find, load, tuning_run
 from bottune.experiments.web.site import render, templates, whole_number
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _watch_run(request: Request) -> Response:
     from bottune.experiments.present.game_views import lineup, stored_rival
 
     name, seed = request.path_params["name"], whole_number(request, "seed", 1)
-    run = open_run(find(request, name))
+    run = tuning_run(load(find(request, name)))
     game, options, start, tuned = lineup(run)
     links = {f"← {name}": f"/runs/{quote(name)}", "Another game": f"?seed={seed + 1}"}
     if not game.solitaire and not game.dealers:

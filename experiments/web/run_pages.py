@@ -17,13 +17,15 @@ from bottune.core.errors import InputError, pick
 from bottune.core.registry import game_names
 from bottune.core.wording import quoted
 from bottune.experiments.present.history import check_overlay, read_histories
+from bottune.experiments.present.league_view import LeagueView
 from bottune.experiments.present.paging import paged
 from bottune.experiments.present.view import RunsView
-from bottune.experiments.runs import HOME
+from bottune.experiments.runs import HOME, open_any
 from bottune.experiments.web import downloads
 from bottune.experiments.web.catalogue import Catalogue, Entry, stamp
 from bottune.experiments.web.site import render, unchanged, whole_number
-from bottune.optimize.runs.run import Run, load_run
+from bottune.optimize.leagues.standings import League
+from bottune.optimize.runs.run import Run
 
 LISTED = 500  # runs on a page
 CARDS = 12  # parameters on a page
@@ -79,11 +81,17 @@ def find(request: Request, name: str) -> Path:
     raise HTTPException(404, f"there is no run {name!r:.80} here")
 
 
-def open_run(folder: Path) -> Run:
+def load(folder: Path) -> Run | League:
     try:
-        return load_run(folder)
+        return open_any(folder)
     except InputError as error:
         raise HTTPException(422, str(error)) from None
+
+
+def tuning_run(found: Run | League) -> Run:
+    if isinstance(found, League):
+        raise InputError(f"{found.folder} is a league; this needs a tuning run")
+    return found
 
 
 async def run_page(request: Request) -> Response:
@@ -102,7 +110,11 @@ def _runs(request: Request, names: Sequence[str]) -> Response:
     now = ".".join(map(stamp, folders))
     if nothing := unchanged(request, now):
         return nothing
-    view = RunsView(read_histories(list(map(open_run, folders)), names))
+    runs = list(map(load, folders))
+    if isinstance(runs[0], League) and not runs[1:]:
+        league = {"title": names[0], "stamp": now, "view": LeagueView(runs[0])}
+        return render(request, "league.html", league)
+    view = RunsView(read_histories(list(map(tuning_run, runs)), names))
     number, search = whole_number(request, "page", 1), request.query_params.get("q", "")
     values = {
         "title": "Overlay" if names[1:] else names[0],
@@ -131,6 +143,11 @@ def _offer(run: Run, ask_the_game: bool) -> dict[str, Any]:
 async def download(request: Request) -> Response:
     def work() -> Response:
         form = pick("format", request.path_params["form"], downloads.DOWNLOADS)
-        return downloads.download(open_run(find(request, request.path_params["name"])), form)
+        found = load(find(request, request.path_params["name"]))
+        return (
+            downloads.report(found)
+            if form == "report"
+            else downloads.export(tuning_run(found), form)
+        )
 
     return await request.app.state.slow.run(request, work)

@@ -112,6 +112,20 @@ def test_a_games_run_can_be_watched_and_downloaded_as_a_bot(client, bottune):
     assert "What changed" in client.get("/runs/maze?part=pictures").text
 
 
+def test_a_league_is_listed_and_has_a_page_and_a_report(client, bottune, toy):
+    flags = ["--games", 200, "--workers", 1, "--run", "runs/cup", "--json"]
+    best = bottune("league", "gunslinger", "weighted", "weighted:start", *flags).json["ratings"][0]
+    assert listed(client) == ["cup"] and f"{best['name']} leads" in client.get("/").text
+    assert bottune("report", "cup").code == bottune("report", "cup", "-o", "cup.png").code == 0
+    report = client.get("/download/report/cup").text
+    assert report == Path("report.html").read_text()
+    for page in (report, client.get("/runs/cup").text, client.get("/runs/cup?part=standings").text):
+        assert f"<td>1</td><td>{best['name']}</td><td>{best['elo']:+.0f}</td>" in page
+    toy(**QUICK)
+    assert "is a league" in client.get("/overlay?run=toy&run=cup").text
+    assert "name it alone" in bottune("report", "toy", "cup").err
+
+
 def test_a_users_program_is_never_started(client, bottune):
     Path("bot.py").write_text("open('loaded', 'w')\ndef play(params, seed): return params['x']\n")
     table = '[task]\npython = "bot.py:play"\n[parameters]\nx = { start = 0.5, low = 0, high = 1 }'
@@ -196,8 +210,8 @@ def test_a_busy_port_or_a_missing_folder_gets_one_line(bottune):
 def test_slow_work_holds_up_no_other_page_and_its_queue_is_limited(client, toy, monkeypatch):
     toy(**QUICK)
     release, replies, refused = threading.Event(), [], threading.Event()
-    real = downloads.download
-    monkeypatch.setattr(downloads, "download", lambda *given: release.wait() and real(*given))
+    real = downloads.export
+    monkeypatch.setattr(downloads, "export", lambda *given: release.wait() and real(*given))
 
     def ask():
         replies.append(client.get("/download/json/toy").status_code)
