@@ -14,7 +14,8 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    ("place", "name", "low", "high"), [(0, "greed", 15, 30), (1, "throw", 28, 32), (2, "share", 0.3, 0.6)]
+    ("place", "name", "low", "high"),
+    [(0, "greed", 15, 30), (1, "throw", 28, 32), (2, "share", 0.3, 0.6)],
 )
 def test_the_python_examples_find_their_optimum(place, name, low, high, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

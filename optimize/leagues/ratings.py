@@ -13,10 +13,8 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.sparse import csr_array
-from scipy.special import logsumexp
 
-from bottune.core.arrays import Floats
+from bottune.core.arrays import Floats, Ints
 from bottune.optimize.leagues.blocks import FAILED, NO_SEAT, Blocks
 
 # Weak normal priors, in logits. They keep an unbeaten player finite (4 logits are 695 Elo).
@@ -54,6 +52,7 @@ def fit(blocks: Blocks, players: int, seats: int) -> Fit:
         jac=True,
         hess=lambda x: terms(x.tobytes())[2],
         method="trust-exact",
+        options={"initial_trust_radius": 10.0},
     ).x
     _, slopes, information = likelihood.at(best)
     inverse = np.linalg.inv(information + np.diag(prior))
@@ -70,47 +69,50 @@ def fit(blocks: Blocks, players: int, seats: int) -> Fit:
 
 
 class _Likelihood:
+    """Of a vector of ratings, then advantages. Its arrays are (order, place), best first."""
+
     def __init__(self, blocks: Blocks, players: int, seats: int, conditions: int) -> None:
-        count, tables, self._places = blocks.players.shape
-        places = np.arange(self._places)
-        # Each table twice, best first, with its ties in rising and in falling order of place.
-        orders = np.stack([np.argsort(blocks.ranks * len(places) + s * places) for s in (1, -1)], 1)
+        self._count, tables, places = blocks.players.shape
+        self._size = players + conditions * seats + 1  # the last stands for no advantage
+        # Each table has two orders, with its ties by rising and by falling place.
+        keys = [blocks.ranks * places + sign * np.arange(places) for sign in (1, -1)]
+        orders = np.argsort(np.stack(keys, axis=1))
         who, where = (
-            np.take_along_axis(each[:, None], orders, axis=-1)
+            np.take_along_axis(each[:, None], orders, axis=-1).reshape(-1, places)
             for each in (blocks.players, blocks.seats)
         )
-        advantage = players + blocks.conditions[:, None, None, None] * seats + where
-        rows, seated = np.arange(who.size), (where != NO_SEAT).ravel()
-        cells = np.append(rows, rows[seated]), np.append(who, advantage.ravel()[seated])
-        self._pulls = csr_array(
-            (np.ones(len(cells[0])), cells), shape=(who.size, players + conditions * seats)
-        )
+        self._blocks = np.arange(self._count).repeat(2 * tables)
+        advantage = players + blocks.conditions[self._blocks, None] * seats + where
+        self._terms = np.hstack([who, np.where(where == NO_SEAT, self._size - 1, advantage)])
         # One place may stand for the copies of a rival in all the other seats.
-        is_crowd = (where == NO_SEAT) & (where != NO_SEAT).any(axis=-1, keepdims=True)
-        self._crowds = np.log(np.where(is_crowd, max(1, seats - 1), 1)).reshape(-1, len(places))
-        finished = (blocks.ranks[:, None, :, 0] != FAILED).repeat(2, axis=1)
-        self._shares = finished.ravel() / 2
-        self._weights = self._shares * blocks.counts.repeat(2 * tables)
-        owners = np.arange(count).repeat(2 * tables * len(places))
-        self._by_block = csr_array((np.ones(who.size), (owners, rows)), shape=(count, who.size))
+        is_crowd = (where == NO_SEAT) & (where != NO_SEAT).any(axis=1, keepdims=True)
+        self._crowds = np.log(np.where(is_crowd, max(1, seats - 1), 1))
+        self._shares = (blocks.ranks[:, None, :, 0] != FAILED).repeat(2, axis=1).ravel() / 2
+        self._weights = self._shares * blocks.counts[self._blocks]
 
-    def at(self, x: Floats) -> tuple[float, csr_array, Floats]:
+    def at(self, x: Floats) -> tuple[float, Floats, Floats]:
         """The log likelihood, each block's slopes, and the information."""
-        places = self._places
-        pulls = (self._pulls @ x).reshape(-1, places) + self._crowds
+        terms, size, places = self._terms, self._size, self._crowds.shape[1]
+        pulls = sum(np.hsplit(np.append(x, 0.0)[terms], 2), self._crowds)
+        pulls -= pulls.max(axis=1, keepdims=True)
         left = np.arange(places) >= np.arange(places - 1)[:, None]  # (draw, place)
-        drawn = np.where(left, pulls[:, None, :], -np.inf)
-        totals = logsumexp(drawn, axis=-1)
-        chances = np.exp(drawn - totals[..., None])
-        value = self._weights @ (pulls[:, :-1] - totals).sum(axis=1)
-        slopes = self._shares[:, None] * ((np.arange(places) < places - 1) - chances.sum(axis=1))
-        bends = np.eye(places) * chances.sum(axis=1)[:, None] - chances.mT @ chances
+        odds = np.exp(pulls)[:, None, :] * left
+        totals = odds.sum(axis=-1)
+        chances = odds / totals[..., None]
+        value = self._weights @ (pulls[:, :-1] - np.log(totals)).sum(axis=1)
+        expected = chances.sum(axis=1)
+        slopes = self._shares[:, None] * ((np.arange(places) < places - 1) - expected)
+        bends = np.eye(places) * expected[:, None] - np.einsum("odi,odj->oij", chances, chances)
         bends *= self._weights[:, None, None]
-        by_place = [self._pulls[place::places] for place in range(places)]
-        information: csr_array = sum(
-            one.T @ other.multiply(bends[:, i, j, None])
-            for i, one in enumerate(by_place)
-            for j, other in enumerate(by_place)
+        return (
+            float(value),
+            _summed(np.tile(slopes, 2), self._blocks[:, None], terms, (self._count, size))[:, :-1],
+            _summed(np.tile(bends, (2, 2)), terms[..., None], terms[:, None], (size, size))[
+                :-1, :-1
+            ],
         )
-        slopes = self._by_block @ self._pulls.multiply(slopes.reshape(-1, 1))
-        return float(value), slopes, information.toarray()
+
+
+def _summed(values: Floats, rows: Ints, columns: Ints, shape: tuple[int, int]) -> Floats:
+    cells = (rows * shape[1] + columns).ravel()
+    return np.bincount(cells, values.ravel(), shape[0] * shape[1]).reshape(shape).astype(float)

@@ -149,7 +149,8 @@ class Season:
         conditions, known = self._conditions(fresh)
         numbers = np.array(list(facts.players.values()))[players]
         blocks = Blocks(fresh, conditions, 0 * fresh + 1, numbers, seats, 0 * seats, 0 * seats)
-        size = -(-count // PARTS)
+        quick = 0 if arena._is_function else arena.batch_size // facts.shape[0]
+        size = max(quick, -(-count // PARTS))
         parts = {facts.drawn + at: blocks[at : at + size] for at in range(0, count, size)}
         self.store.save(parts, drawn=facts.drawn + count, conditions=known)
         return parts
