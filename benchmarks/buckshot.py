@@ -4,37 +4,40 @@ import argparse
 import resource
 import subprocess
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from bottune.agents.buckshot.game import GAME
-from bottune.agents.buckshot.policies import DEALERS, PLAYERS, SEARCH
+from bottune.agents.buckshot.roster import DEALERS, RANDOM, SEARCH
 from bottune.agents.buckshot.score import SPACE
 from bottune.agents.buckshot.solver import Solver
 from bottune.core.arrays import Floats
 from bottune.core.game import Player
-from bottune.games.buckshot.openings import Opening, read_openings
-from bottune.games.buckshot.terms import ITEMS, action_name
+from bottune.games.buckshot.packed import PackedDuel
+from bottune.games.buckshot.table import Table
+from bottune.games.buckshot.table_files import read_tables
+from bottune.games.buckshot.terms import ITEMS, UNIFORM, action_name
 
 POSITIONS = Path(__file__).parent.parent / "tests/games/buckshot/positions.jsonl"
 PARTS = ("positions", "gains", "dealers")
 
 
-def engine_line(opening: Opening) -> str:
-    numbers = [opening.max_lives, opening.player_lives, opening.dealer_lives]
-    numbers += [opening.live, opening.blank]
-    for items in (opening.player_items, opening.dealer_items):
-        numbers += [len(items), *items]
+def engine_line(table: Table) -> str:
+    numbers = [table.max_lives, *(seat.lives for seat in table.seats), table.live, table.blank]
+    for seat in table.seats:
+        numbers += [len(seat.items), *map(ITEMS.index, seat.items)]
     return " ".join(map(str, numbers)) + "\n"
 
 
 def positions(engine: Path | None) -> None:
-    entries = read_openings(POSITIONS)
+    entries = read_tables(POSITIONS)
+    starts = [PackedDuel.of(replace(entry.table, dealer=UNIFORM)) for entry in entries]
     solver = Solver(SPACE.pack({}))
-    solver.solve(*entries[0].opening.set_up())  # compiles
+    solver.solve(*starts[0])  # compiles
     began = time.process_time()
-    solutions = [solver.solve(*entry.opening.set_up()) for entry in entries]
+    solutions = [solver.solve(*start) for start in starts]
     ours = time.process_time() - began
     error = max(
         abs(value - entry.notes["action_values"][action_name(action)])
@@ -43,7 +46,7 @@ def positions(engine: Path | None) -> None:
     )
     print(f"{len(entries)} positions, every action: {ours:.2f} CPU s, largest error {error:.0e}")
     if engine:
-        lines = "".join(engine_line(entry.opening) for entry in entries)
+        lines = "".join(engine_line(entry.table) for entry in entries)
         subprocess.run([engine], input=lines, text=True, check=True, capture_output=True)
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         theirs = usage.ru_utime + usage.ru_stime
@@ -55,7 +58,7 @@ def play(player: Player, dealer: str, games: int, stages: int = 1) -> tuple[Floa
     rival = Player(DEALERS[dealer], DEALERS[dealer].space.start)
 
     def wins(count: int) -> Floats:
-        seeds, options = np.arange(count), {"depth": 4, "stages": stages}
+        seeds, options = np.arange(count), GAME.options.check({"stages": stages})
         results = GAME.play(options, player.side(count), rival.side(count), seeds, 0 * seeds)
         assert results.wins is not None
         return results.wins
@@ -81,7 +84,7 @@ def gains(games: int) -> None:
     }
     print(f"\nDepth 4 against uniform, {games:,} games\n")
     print("| Player | Wins, % | Over published | CPU ms a game |\n|---|---|---|---|")
-    wins, cost = play(Player(PLAYERS["random"], {}), "uniform", games)
+    wins, cost = play(Player(RANDOM, {}), "uniform", games)
     print(f"| `random` | {percent(wins)} | | {cost:.3f} |")
     params, rows = SPACE.start, []
     for label, names in additions.items():

@@ -8,25 +8,27 @@ import time
 from bottune.agents.buckshot.score import SPACE
 from bottune.agents.buckshot.solver import Solver
 from bottune.games.buckshot.match import CAPS
-from bottune.games.buckshot.openings import Opening
-from bottune.games.buckshot.terms import KINDS, MOST_ITEMS, action_name
+from bottune.games.buckshot.packed import PackedDuel
+from bottune.games.buckshot.table import Seat, Table
+from bottune.games.buckshot.terms import ITEMS, KINDS, MOST_ITEMS, UNIFORM, action_name
 
 OPENINGS = 30
 
 
-def full_hand(rng: random.Random) -> list[int]:
+def full_hand(rng: random.Random) -> tuple[str, ...]:
     """Drawn as the game draws."""
     hand: list[int] = []
     while len(hand) < MOST_ITEMS:
         item = int(rng.random() * KINDS)
         if hand.count(item) < CAPS[item]:
             hand.append(item)
-    return hand
+    return tuple(ITEMS[item] for item in hand)
 
 
-def drawn(index: int) -> Opening:
+def drawn(index: int) -> PackedDuel:
     rng = random.Random(index)
-    return Opening(4, 4, 4, 4, 4, full_hand(rng), full_hand(rng))
+    seats = Seat(4, full_hand(rng)), Seat(4, full_hand(rng))
+    return PackedDuel.of(Table(4, seats, 4, 4, dealer=UNIFORM))
 
 
 def main() -> None:
@@ -35,12 +37,12 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=2)
     args = parser.parse_args()
     solver = Solver(SPACE.pack({}), workers=args.workers)
-    solver.solve(*drawn(0).set_up(), depth=2)  # compiles
+    solver.solve(*drawn(0), depth=2)  # compiles
     print("| Opening | Wall s | CPU s | Million nodes | Value | Action |\n" + "|---" * 6 + "|")
     times = []
     for index in args.index or range(OPENINGS):
         wall, cpu, nodes = time.perf_counter(), time.process_time(), solver.nodes
-        solution = solver.solve(*drawn(index).set_up())
+        solution = solver.solve(*drawn(index))
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
         times.append((cpu, wall, index))
         effort = f"{wall:.1f} | {cpu:.1f} | {(solver.nodes - nodes) / 1e6:.1f}"

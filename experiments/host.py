@@ -1,6 +1,6 @@
 """What a game's own commands and pages may ask of bottune."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from bottune.core.errors import InputError
@@ -18,6 +18,11 @@ class LocalHost(Host):
         from bottune.experiments.spec.weight_sources import read_params
 
         return read_params(source, game.name, agent, options)
+
+    def assignments(self, flag: str, pairs: Iterable[str] | None) -> dict[str, str]:
+        from bottune.experiments.cli.options import assignments
+
+        return assignments(flag, pairs)
 
     def workers(self, count: int | None) -> int:
         from bottune.optimize.workers.choice import MOST_WORKERS, cores

@@ -1,7 +1,5 @@
 """`solve` and `advise`, registered under `bottune.commands`. `--help` imports this module."""
 
-import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +7,13 @@ from typer import Argument, Context, Option
 
 from bottune.core.durations import parse_duration
 
-DEALERS = "minimising, uniform, scripted or minimax"
+DEALERS = "scripted or uniform; for points, also minimising or minimax"
 
 Weights = Annotated[
-    str, Option(metavar="SOURCE", help="From start, tuned (what we ship), a weight file or a run.")
+    str | None,
+    Option(metavar="SOURCE", help="From start, tuned (what we ship), a weight file or a run."),
 ]
+Against = Annotated[str | None, Option(metavar="NAME", help=f"The dealer to expect: {DEALERS}.")]
 Depth = Annotated[
     int | None,
     Option("--depth", min=1, metavar="N", help="Look this many actions ahead; by default, all."),
@@ -23,7 +23,11 @@ Time = Annotated[
     Option("--time", metavar="10s", help="Deepen for this long on a position, then answer."),
 ]
 Threads = Annotated[
-    int | None, Option("--workers", metavar="N", help="Threads; by default one per core.")
+    int | None, Option("--workers", metavar="N", help="Threads for points; by default one a core.")
+]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="mode=story, or mode=multiplayer and players=2..4."),
 ]
 
 
@@ -32,45 +36,42 @@ def solve(
     file: Annotated[
         Path, Argument(metavar="FILE", help="A position as JSON, or one on each line.")
     ],
-    weights: Weights = "start",
-    against: Annotated[
-        str | None,
-        Option(
-            metavar="NAME", help=f"The dealer to expect: {DEALERS}. The weights set the default."
-        ),
-    ] = None,
+    chances: Annotated[
+        bool, Option("--win-probability", help="Give chances of winning the stage, not points.")
+    ] = False,
+    settings: Settings = None,
+    weights: Weights = None,
+    against: Against = None,
     depth: Depth = None,
     time: Time = None,
     workers: Threads = None,
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
-    """Buckshot Roulette: value every action in a position, and give the best line."""
-    from bottune.agents.buckshot.advisor.analyst import Analyst
-    from bottune.games.buckshot.openings import read_openings
+    """Buckshot Roulette: value every action in a position, in points or as a chance to win."""
+    from bottune.agents.buckshot.advisor.requests import Request
 
-    entries = read_openings(file)
-    analyst = Analyst(context.obj, weights, against, depth, parse_duration(time), workers)
-    for number, entry in enumerate(entries):
-        if as_json:
-            print(json.dumps(analyst.as_json(entry), allow_nan=False))
-        else:
-            print("\n" * bool(number) + analyst.as_text(entry))
-        sys.stdout.flush()  # the next position may take a while
+    given = context.obj.assignments("--set", settings)
+    request = Request(context.obj, given, weights, against, depth, parse_duration(time), workers)
+    for solution in request.solutions(file, chances, as_json):
+        print(solution, flush=True)  # the next position may take a while
 
 
 def advise(
     context: Context,
-    weights: Weights = "tuned",
-    against: Annotated[
-        str, Option(metavar="NAME", help=f"The dealer to expect: {DEALERS}.")
-    ] = "scripted",
+    settings: Settings = None,
+    agent: Annotated[
+        str | None, Option(metavar="NAME", help="chances, or search for its points.")
+    ] = None,
+    weights: Weights = None,
+    against: Against = None,
     depth: Depth = None,
-    time: Time = "2s",
+    time: Time = None,
     workers: Threads = None,
 ) -> None:
-    """Buckshot Roulette: follow your real game, and rank your moves."""
-    from bottune.agents.buckshot.advisor.analyst import Analyst
-    from bottune.agents.buckshot.advisor.conversation import Advisor, converse
+    """Buckshot Roulette: follow your real game, and give each move's chance to win."""
+    from bottune.agents.buckshot.advisor.conversation import converse
+    from bottune.agents.buckshot.advisor.requests import Request
 
-    analyst = Analyst(context.obj, weights, against, depth, parse_duration(time), workers)
-    converse(Advisor(analyst.dealer, analyst.solve))
+    given = context.obj.assignments("--set", settings)
+    request = Request(context.obj, given, weights, against, depth, parse_duration(time), workers)
+    converse(request.advisor(agent))

@@ -1,62 +1,96 @@
-"""Buckshot Roulette, bound to its agents."""
+"""Buckshot Roulette, bound to its agents. Each mode is a variant."""
 
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bottune.agents.buckshot import one_game, policies, recording
+from bottune.agents.buckshot import one_game, recording, roster
 from bottune.agents.buckshot.figures import draw_items
+from bottune.agents.buckshot.sitting import new_duels
 from bottune.core.agent import Agent
-from bottune.core.arrays import Ints
+from bottune.core.arrays import Floats, Ints
+from bottune.core.errors import InputError
 from bottune.core.game import Game, GameSetup, Played, Player, Side
 from bottune.core.jit.kernel import compiled_for
-from bottune.core.parameters import Integer
+from bottune.core.notices import log
+from bottune.core.parameters import Choice, Integer
 from bottune.core.space import Params, Space
 from bottune.core.task import Results
-from bottune.games.buckshot.match import PLAY_GAMES, RULES_VERSION, new_games, play_games
-from bottune.games.buckshot.terms import DEALERS
+from bottune.games.buckshot.match import PLAY_GAMES, RULES_VERSION, play_games
+from bottune.games.buckshot.modes import (
+    DOUBLE_OR_NOTHING,
+    MODES,
+    MULTIPLAYER,
+    STAGES_IN_A_ROUND,
+    STORY,
+)
+from bottune.games.buckshot.multiplayer.match import (
+    PLAY_MATCHES,
+    ROUNDS,
+    new_matches,
+    play_matches,
+    winnings,
+)
+from bottune.games.buckshot.multiplayer.position import FEWEST_SEATS, MOST_SEATS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # Deeper, one game could outlast a prompt Ctrl-C. `solve` and `advise` go to any depth.
 DEEPEST = 10
-GAMES_IN_A_BATCH = 100  # at depth 4; each further action makes a game about three times slower
+MOST_STAGES = 10 * STAGES_IN_A_ROUND
+PRESETS = Path(__file__).parent / "presets"
 
 
-class Buckshot(Game):
+def _arguments(side: Side) -> tuple[Callable[..., int], Floats, Ints]:
+    return side.agent.policy, np.ascontiguousarray(side.weights), np.ascontiguousarray(side.rows)
+
+
+class DoubleOrNothing(Game):
     name = "buckshot"
     rules_version = RULES_VERSION
     unit = "stages won"
-    options = Space(depth=Integer(4, 1, DEEPEST), stages=Integer(1, 1, 3))
-    agents = policies.PLAYERS
-    dealers = policies.DEALERS
+    options = Space(
+        depth=Integer(4, 1, DEEPEST),
+        stages=Integer(1, 1, MOST_STAGES),
+        mode=Choice(DOUBLE_OR_NOTHING, MODES),
+        players=Integer(FEWEST_SEATS, FEWEST_SEATS, MOST_SEATS),
+    )
+    agents = {  # noqa: RUF012
+        "search": roster.SEARCH,
+        "chances": roster.CHANCES[DOUBLE_OR_NOTHING],
+        "random": roster.RANDOM,
+    }
+    dealers = roster.DEALERS
     extras = frozenset({"replay", "interactive"})
-    presets = Path(__file__).parent / "presets"
+    presets = PRESETS
+
+    def variant(self, options: Params) -> Game:
+        return VARIANTS[options["mode"]]
+
+    def check(self, options: Params) -> None:
+        if options["players"] != FEWEST_SEATS:
+            raise InputError(
+                "only multiplayer seats more than 2 players; add --set mode=multiplayer"
+            )
 
     def seats(self, options: Params) -> int:
         return 1
 
     def batch_size(self, options: Params, agent: Agent) -> int:
-        return max(1, int(GAMES_IN_A_BATCH * 3.0 ** (4 - options["depth"]) / options["stages"]))
+        at_depth_4 = 20 if agent.name == "chances" else 100  # a further step triples the work
+        return max(1, int(at_depth_4 * 3.0 ** (4 - options["depth"]) / options["stages"]))
 
     def play(
         self, options: Params, home: Side, away: Side | None, seeds: Ints, seats: Ints
     ) -> Results:
         assert away is not None
-        states = new_games(seeds, options["stages"], DEALERS.index(away.agent.name))
-        compiled_for(play_games, PLAY_GAMES)(
-            states,
-            home.agent.policy,
-            np.ascontiguousarray(home.weights),
-            np.ascontiguousarray(home.rows),
-            away.agent.policy,
-            np.ascontiguousarray(away.weights),
-            np.ascontiguousarray(away.rows),
-            options["depth"],
-            policies.new_memories(options["depth"]),
-        )
+        states, depth = new_duels(options, away.agent, seeds), options["depth"]
+        memories = roster.duel_memories(home.agent, depth)
+        play = compiled_for(play_games, PLAY_GAMES)
+        play(states, *_arguments(home), *_arguments(away), depth, memories)
         won = states["won"].astype(np.float64)
         return Results(scores=won, wins=(won == options["stages"]).astype(np.float64))
 
@@ -67,7 +101,61 @@ class Buckshot(Game):
         return recording.verify(path)
 
     def draw(self, figure: "Figure", options: Params, start: Player, tuned: Player) -> str | None:
-        return draw_items(figure, start, tuned)
+        return draw_items(figure, options["mode"], start, tuned)
 
 
-GAME = Buckshot()
+class Story(DoubleOrNothing):
+    agents = {  # noqa: RUF012
+        "chances": roster.CHANCES[STORY],
+        "search": roster.SEARCH,
+        "random": roster.RANDOM,
+    }
+    dealers = {"scripted": roster.SCRIPTED}  # noqa: RUF012
+    presets = PRESETS / STORY
+
+    def check(self, options: Params) -> None:
+        super().check(options)
+        if options["stages"] > STAGES_IN_A_ROUND:
+            raise InputError(f"the story has {STAGES_IN_A_ROUND} stages; set stages to 1, 2 or 3")
+
+    def unused(self, options: Params, start: Player) -> Collection[str]:
+        if options["stages"] == 1 and start.agent.name == "chances":
+            log.warning("The first stage is solved exactly. To gain by tuning, add --set stages=3.")
+        return ()
+
+    def batch_size(self, options: Params, agent: Agent) -> int:
+        has_items = options["stages"] > 1
+        return super().batch_size(options, agent) if has_items else 2000
+
+
+class Multiplayer(DoubleOrNothing):
+    unit = "rounds won"
+    agents = roster.SEATS
+    dealers = {}  # noqa: RUF012
+    presets = PRESETS / MULTIPLAYER
+
+    def check(self, options: Params) -> None:
+        if options["stages"] not in (1, ROUNDS):
+            raise InputError(f"a multiplayer match is always {ROUNDS} rounds; leave out stages")
+
+    def seats(self, options: Params) -> int:
+        return options["players"]
+
+    def batch_size(self, options: Params, agent: Agent) -> int:
+        return max(1, int(16 * 3.0 ** (4 - options["depth"])))
+
+    def play(
+        self, options: Params, home: Side, away: Side | None, seeds: Ints, seats: Ints
+    ) -> Results:
+        assert away is not None
+        states, memories = new_matches(seeds, options["players"]), roster.seat_memories()
+        sides = *_arguments(home), *_arguments(away)
+        play = compiled_for(play_matches, PLAY_MATCHES)
+        play(states, np.ascontiguousarray(seats), *sides, options["depth"], memories)
+        rounds = (states["winners"] == seats[:, None]).sum(axis=1)
+        richest = winnings(states["winners"], options["players"]).argmax(axis=1)
+        return Results(scores=rounds.astype(np.float64), wins=(richest == seats).astype(np.float64))
+
+
+GAME = DoubleOrNothing()
+VARIANTS = {DOUBLE_OR_NOTHING: GAME, STORY: Story(), MULTIPLAYER: Multiplayer()}

@@ -1,132 +1,115 @@
-"""One game, move by move, to read or to play."""
+"""`bottune play buckshot`: one game, to read or to play at the terminal."""
 
 from collections.abc import Callable
+from functools import partial
 
-import numpy as np
-
+from bottune.agents.buckshot import recording, roster
 from bottune.agents.buckshot.advisor import phrases
+from bottune.agents.buckshot.advisor.advice import Adviser
+from bottune.agents.buckshot.advisor.knowledge import Knowledge
+from bottune.agents.buckshot.advisor.points import PointsAdviser
 from bottune.agents.buckshot.advisor.terminal import ask
-from bottune.agents.buckshot.advisor.words import board, command, narrate, ranked
-from bottune.agents.buckshot.policies import model_for, new_memories
-from bottune.agents.buckshot.recording import Recording
-from bottune.agents.buckshot.score import SPACE
-from bottune.agents.buckshot.solver import Solver, Step
-from bottune.core.arrays import Record
+from bottune.agents.buckshot.advisor.words import board
+from bottune.agents.buckshot.sitting import Sitting, read_choice, sit
 from bottune.core.errors import InputError
 from bottune.core.files import check_writable, write_file
-from bottune.core.game import GameSetup, Played, Player
-from bottune.games.buckshot.match import act, deal, new_games, policy_rng
-from bottune.games.buckshot.options import legal_actions
-from bottune.games.buckshot.position import is_over, lives, turn, view_of
-from bottune.games.buckshot.terms import DEALERS, PLAYER, actions_in
-
-# Takes the game's state and gives an action, or None to leave the table.
-Chooser = Callable[[Record], int | None]
+from bottune.core.game import GameSetup, Played
+from bottune.games.buckshot.modes import MULTIPLAYER
 
 MENU_COLUMNS = 3
 HELP = """\
-Type a move or its number; `hint` ranks the moves and `quit` leaves.
+Type a move or its number; `hint` ranks the moves, `undo` takes yours back and `quit` leaves.
   cigarettes  +1 life                   beer        ejects the chambered shell
   glass       shows the chamber         medicine    even odds of +2 lives or -1
   saw         doubles the next shot     inverter    flips the chambered shell
   handcuffs   the rival misses a turn   adrenaline  steals an item and uses it
+  jammer      a seat misses a turn      remote      reverses the order of play
   phone       shows a later shell       A blank fired at yourself keeps the turn."""
 
 
-def bot(player: Player, depth: int) -> Chooser:
-    weights, memory = player.agent.space.pack(player.params), new_memories(depth)[0]
-
-    def choose(state: Record) -> int:
-        view = view_of(state.position, turn(state.position))
-        return player.agent.policy(state.load, view, depth, weights, policy_rng(state), memory)
-
-    return choose
+def _hinter(setup: GameSetup) -> Callable[[Knowledge], str]:
+    """Chances, unless the user brought weights of their own for `search`."""
+    agent, params = setup.home.agent, setup.home.params
+    if agent is roster.SEARCH and params != agent.tuned(setup.options):
+        return PointsAdviser(params, depth=setup.options["depth"]).ranking
+    return Adviser(params if agent.name == "chances" else None).ranking
 
 
-class Person:
-    """Chooses by asking at the terminal. `adviser` gives the hints."""
-
-    def __init__(self, adviser: Player, dealer: int, depth: int, hints: bool) -> None:
-        weights = SPACE.pack(adviser.params)
-        self._solver = Solver(weights, model_for(weights, dealer))
-        self._depth, self._hints = depth, hints
-
-    def __call__(self, state: Record) -> int | None:
-        load, view = state.load, view_of(state.position, PLAYER)
-        menu = {str(n): action for n, action in enumerate(actions_in(legal_actions(load, view)), 1)}
-        print(f"\n{board(load, view)}")
-        if self._hints:
-            self._hint(load, view)
-        cells = [f"{number:>3}) {command(action):<20}" for number, action in menu.items()]
-        for first in range(0, len(cells), MENU_COLUMNS):
-            print("".join(cells[first : first + MENU_COLUMNS]).rstrip())
-        while (line := ask("Your move> ")) is not None:
-            if line.lower() in ("help", "h", "?"):
-                print(HELP)
-            elif line.lower() in ("hint", "hints"):
-                self._hint(load, view)
-            else:
-                try:
-                    return (
-                        menu[line] if line in menu else _typed_action(load, view, line, len(menu))
-                    )
-                except InputError as error:
-                    print(f"Not taken: {error}")
-        return None
-
-    def _hint(self, load: Record, view: int) -> None:
-        print(ranked(self._solver.solve(load, view, self._depth)))
+def _show_menu(sitting: Sitting) -> None:
+    labels = [offer.label for offer in sitting.offers]
+    width = max(20, *map(len, labels))
+    cells = [f"{number:>3}) {label:<{width}}" for number, label in enumerate(labels, 1)]
+    for first in range(0, len(cells), MENU_COLUMNS):
+        print("".join(cells[first : first + MENU_COLUMNS]).rstrip())
 
 
-def _typed_action(load: Record, view: int, line: str, choices: int) -> int:
-    words = phrases.words_of(line)
-    if phrases.numbers_in(words):
-        raise InputError(f"give one number from 1 to {choices}, or a move's name")
-    move = phrases.read_move(words, PLAYER)
-    if move.rest:
-        raise InputError(f"type just `{command(move.action)}`, and one move on each line")
-    phrases.check_legal(load, view, move.action)
-    return move.action
+def _read_move(sitting: Sitting, line: str) -> str:
+    menu = {str(number): offer.line for number, offer in enumerate(sitting.offers, 1)}
+    if line not in menu:
+        if phrases.numbers_in(phrases.words_of(line)):
+            raise InputError(f"give one number from 1 to {len(menu)}, or a move's name")
+        read_choice(sitting.knowledge.table, line)
+    return menu.get(line, line)
 
 
-def _play_out(
-    state: Record,
-    sides: tuple[Chooser, Chooser],
-    tell: Callable[[str], None],
-    secrets: bool,
-    recording: Recording,
-) -> None:
-    while deal(state):
-        recording.add_load(state.load, state.position)
-        tell(f"\nStage {state.won + 1} of {state.stages}, load {state.loads}")
-        if secrets:  # a person is shown the table before every move
-            tell(board(state.load, state.position))
-        while not is_over(position := state.position):
-            action = sides[turn(position)](state)
-            if action is None:
-                return
-            step = Step(position, action, act(state, action), 1.0)
-            recording.add_step(state.load, step)
-            tell(narrate(state.load, step, secrets))
+def _ask_for_moves(
+    sitting: Sitting, moves: list[str], hint: Callable[[Knowledge], str]
+) -> list[str] | None:
+    """The person's moves with one more or one fewer; None if they leave."""
+    while (line := ask("Your move> ")) is not None:
+        if line.lower() in ("help", "h", "?"):
+            print(HELP)
+        elif line.lower() in ("hint", "hints"):
+            print(hint(sitting.knowledge))
+        elif line.lower() in phrases.UNDO_WORDS:
+            print(f"Took back `{moves[-1]}`." if moves else "Nothing to undo.")
+            if moves:
+                return moves[:-1]
+        else:
+            try:
+                return [*moves, _read_move(sitting, line)]
+            except InputError as error:
+                print(f"Not taken: {error}")
+    return None
+
+
+def _play_at_terminal(setup: GameSetup) -> Sitting:
+    assert setup.away is not None
+    rival, hint = setup.away.agent.name, _hinter(setup)
+    many = setup.options["mode"] == MULTIPLAYER
+    facing = f"You are A, and the others are {rival}" if many else f"You face the {rival} dealer"
+    print(f"{facing}, seed {setup.seed}. Type `help` for help.")
+    replay, told = partial(sit, setup.options, setup.seed, setup.away), 0
+    moves: list[str] | None = []
+    while moves is not None:
+        sitting = replay(moves)
+        story = sitting.story()
+        for line in story[told:]:
+            print(_spaced(sitting, line))
+        if sitting.over:
+            break
+        told, knowledge = len(story), sitting.knowledge
+        print(f"\n{board(knowledge.table, knowledge.shell_odds())}")
+        if setup.hints:
+            print(hint(knowledge))
+        _show_menu(sitting)
+        moves = _ask_for_moves(sitting, moves, hint)
+    return sitting
+
+
+def _spaced(sitting: Sitting, line: str) -> str:
+    return f"\n{line}" if any(line == load.heading for load in sitting.loads) else line
 
 
 def play_one(setup: GameSetup) -> Played:
     assert setup.away is not None
     if setup.replay:
         check_writable(setup.replay)
-    depth, stages = setup.options["depth"], setup.options["stages"]
-    dealer = DEALERS.index(setup.away.agent.name)
-    state = new_games(np.array([setup.seed]), stages, dealer).view(np.recarray)[0]
-    story: list[str] = []
-    recording, rival = Recording(), bot(setup.away, depth)
     if setup.interactive:
-        print(f"You face the {DEALERS[dealer]} dealer, seed {setup.seed}. Type `help` for help.")
-        person = Person(setup.home, dealer, depth, setup.hints)
-        _play_out(state, (person, rival), print, False, recording)
+        sitting, story = _play_at_terminal(setup), []
     else:
-        _play_out(state, (bot(setup.home, depth), rival), story.append, True, recording)
+        sitting = sit(setup.options, setup.seed, setup.away, setup.home)
+        story = [_spaced(sitting, line) for line in sitting.story(secrets=True)]
     if setup.replay:
-        write_file(setup.replay, recording.dumps())
-    won, lost = int(state.won), int(lives(state.position, PLAYER) == 0)
-    ending = "The dealer wins." if lost else "The player wins." if won == stages else "Unfinished."
-    return Played([won, lost], "\n".join([*story, "", ending]).removeprefix("\n"))
+        write_file(setup.replay, recording.dumps(sitting.loads))
+    return Played(sitting.scores, "\n".join([*story, "", sitting.ending]).removeprefix("\n"))

@@ -1,28 +1,23 @@
-"""The players and dealers, as policies for the match loop."""
+"""The dealers and the players that go by points, as policies for the match loop."""
 
-from pathlib import Path
-
-import numpy as np
-
-from bottune.agents.buckshot.score import PARAMS, SPACE
+from bottune.agents.buckshot.score import PARAMS
 from bottune.agents.buckshot.script import scripted_options, share
 from bottune.agents.buckshot.search import ALL_PARTS, MINIMISING, SEARCHER, best_action, prepare
 from bottune.agents.buckshot.transpositions import ENTRY
-from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Ints, Record
 from bottune.core.jit.chance import uniform
+from bottune.core.jit.intrinsics import lowest
 from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.options import dealer_options, player_options
-from bottune.games.buckshot.position import lowest, turn
+from bottune.games.buckshot.position import turn
 from bottune.games.buckshot.terms import DEALER, MINIMAX
 
 SEARCHER_WORDS = SEARCHER.itemsize // 8
 
 
-def new_memories(depth: int) -> Ints:
-    """For each side, a searcher followed by a table that suits the depth."""
-    entries = 1 << min(2 * depth + 3, 20)
-    return np.zeros((2, SEARCHER_WORDS + entries * ENTRY.itemsize // 8), np.int64)
+def memory_words(depth: int) -> int:
+    """A searcher, followed by a table that suits the depth."""
+    return SEARCHER_WORDS + (1 << min(2 * depth + 3, 20)) * ENTRY.itemsize // 8
 
 
 @kernel
@@ -74,12 +69,3 @@ def searching(
     model = MINIMAX if turn(view) == DEALER else model_for(weights, load.dealer)
     prepare(searcher, load, view, weights, model, ALL_PARTS)
     return best_action(searcher, load, table, view, depth)
-
-
-SEARCH = Agent("search", searching, SPACE, shipped=Path(__file__).parent / "weights/search.json")
-PLAYERS = {"search": SEARCH, "random": Agent("random", random_player)}
-DEALERS = {
-    "uniform": Agent("uniform", uniform_dealer),
-    "scripted": Agent("scripted", scripted_dealer),
-    "minimax": Agent("minimax", searching, SPACE),
-}

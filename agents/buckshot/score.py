@@ -3,6 +3,7 @@
 import numpy as np
 
 from bottune.core.arrays import Floats, Record
+from bottune.core.jit.intrinsics import lowest
 from bottune.core.jit.kernel import kernel
 from bottune.core.parameters import Choice, Real
 from bottune.core.space import Space
@@ -15,7 +16,6 @@ from bottune.games.buckshot.position import (
     hand,
     live_chance,
     lives,
-    lowest,
     shells,
     turn,
 )

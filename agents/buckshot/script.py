@@ -4,9 +4,10 @@ The script follows the real game, version 2.2.0, as read in thecatontheceiling/b
 """
 
 from bottune.core.arrays import Record
+from bottune.core.jit.intrinsics import lowest
 from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.options import AT_RIVAL, AT_SELF, dealer_items, dealer_targets
-from bottune.games.buckshot.position import AIMED, SAWED, count, hand, known_chamber, lowest
+from bottune.games.buckshot.position import AIMED, SAWED, believed_chamber, count, hand
 from bottune.games.buckshot.terms import (
     BLANK,
     DEALER,
@@ -42,7 +43,7 @@ def oldest(load: Record, position: int, side: int, items: int) -> int:
 @kernel
 def scripted_options(load: Record, position: int) -> int:
     """The real dealer's next action, or the two between which he tosses a coin."""
-    chamber = known_chamber(position, DEALER)
+    chamber = believed_chamber(load, position)
     items = dealer_items(load, position, chamber, chamber != BLANK)
     late_saws = items & SAWS if chamber == UNKNOWN else 0
     items ^= late_saws
@@ -50,9 +51,10 @@ def scripted_options(load: Record, position: int) -> int:
         return 1 << oldest(load, position, DEALER, items & OWN_ITEMS)
     if items:
         return 1 << (STEAL + oldest(load, position, PLAYER, items >> STEAL))
-    if position & SAWED:
-        return AT_RIVAL
-    targets = dealer_targets(position, chamber)
+    if position & SAWED:  # he believes in a blank only if the position was typed in so
+        return AT_SELF if chamber == BLANK and not load.first_script else AT_RIVAL
+    tosses = load.story_stage and chamber == UNKNOWN
+    targets = AT_SELF | AT_RIVAL if tosses else dealer_targets(position, chamber)
     if late_saws:  # he saws once he has picked the player, with his own saw if he has one
         return targets & AT_SELF | (late_saws & -late_saws if targets & AT_RIVAL else 0)
     return AT_SELF if chamber == UNKNOWN and position & AIMED else targets

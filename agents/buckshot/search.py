@@ -11,9 +11,10 @@ from bottune.agents.buckshot.score import SCORER, prepare_scorer, score, score_r
 from bottune.agents.buckshot.script import scripted_options, share
 from bottune.agents.buckshot.transpositions import NO_ACTION, Table, fetch_ahead, probe, store
 from bottune.core.arrays import Floats, Record
+from bottune.core.jit.intrinsics import lowest
 from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.options import dealer_options, player_options
-from bottune.games.buckshot.position import is_over, known_chamber, lowest, most_actions_left, turn
+from bottune.games.buckshot.position import is_over, known_chamber, most_actions_left, turn
 from bottune.games.buckshot.rules import after, chance, outcomes, simplified
 from bottune.games.buckshot.terms import ACTIONS, MINIMAX, MOST_ACTIONS, MOST_SHELLS, SCRIPTED
 

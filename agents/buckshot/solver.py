@@ -149,12 +149,17 @@ class Solver:
         return sum(int(searcher.nodes) for searcher in self._searchers)
 
     def solve(
-        self, load: Record, position: int, depth: int = MOST_ACTIONS, seconds: float = math.inf
+        self,
+        load: Record,
+        position: int,
+        depth: int = MOST_ACTIONS,
+        seconds: float = math.inf,
+        actions: list[int] | None = None,
     ) -> Solution:
-        """Value each option of the side to move, to `depth` or as deep as the time allows."""
+        """Value `actions`, by default the model's options, to `depth` or as time allows."""
         goal = min(depth, most_actions_left(position))
         self._begin(load, position, goal, seconds)
-        options = actions_in(options_of(self._searchers[0], load, position))
+        options = actions or actions_in(options_of(self._searchers[0], load, position))
         steps = [step for action in options for step in steps_of(load, position, action)]
         children = [after(load, position, step.action, step.outcome) for step in steps]
         timed = seconds < math.inf  # otherwise the shallower searches cost more than they save

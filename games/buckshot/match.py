@@ -9,12 +9,23 @@ from numpy.typing import NDArray
 from bottune.core.arrays import Floats, Ints, Record
 from bottune.core.jit.chance import RNG, below, seek, uniform
 from bottune.core.jit.kernel import kernel
+from bottune.games.buckshot.modes import (
+    LAST_STORY_LOAD,
+    STAGES_IN_A_ROUND,
+    STORY_DRAWS,
+    STORY_LIVES,
+    STORY_LOADS,
+)
 from bottune.games.buckshot.position import (
+    COVETED,
+    HAND,
     INVERTED,
     LOAD,
+    SAWED,
     count,
     give,
     hand,
+    has_real_dealer,
     is_over,
     lives,
     opening,
@@ -22,7 +33,7 @@ from bottune.games.buckshot.position import (
     turn,
     view_of,
 )
-from bottune.games.buckshot.rules import after, effect_of, outcomes, phone_chance
+from bottune.games.buckshot.rules import PRIVATE, after, effect_of, outcomes, phone_chance
 from bottune.games.buckshot.terms import (
     DEALER,
     GLASS,
@@ -35,11 +46,13 @@ from bottune.games.buckshot.terms import (
     PLAYER,
     SAW,
     SCRIPTED,
+    UNSEEN,
 )
 
 RULES_VERSION = 1
 
 CAPS = np.array([1, 3, 3, 1, 1, 2, 1, 8, 2])  # nobody draws an item while holding this many
+STORY_CAPS = np.array([2, 8, 8, 8, 0, 8, 0, 0, 0])
 FEWEST_LIVES, FEWEST_SHELLS, FEWEST_DRAWS, MOST_DRAWS = 2, 2, 2, 5
 
 # Streams of luck. Those from DRAWS on have one for each side.
@@ -53,7 +66,6 @@ STATE = np.dtype(
         ("seed", "i8"),
         ("stages", "i8"),  # how many the player must win in a row
         ("won", "i8"),
-        ("loads", "i8"),  # so far in this stage
         ("moves", "i8"),  # since a shell last left the gun
         ("rng", RNG),
     ],
@@ -77,17 +89,20 @@ PLAY_GAMES = numba.void(
 )
 
 
-def new_games(seeds: Ints, stages: int, dealer: int) -> NDArray[np.void]:
+def new_games(
+    seeds: Ints, stages: int, dealer: int, story: bool = False, first_script: bool = False
+) -> NDArray[np.void]:
     """Games waiting for their first `deal`."""
     states = np.zeros(len(seeds), STATE)
     states["seed"], states["stages"], states["load"]["dealer"] = seeds, stages, dealer
+    states["load"]["story_stage"], states["load"]["first_script"] = story, first_script
     return states
 
 
 @kernel
 def luck(state: Record, stream: int, event: int) -> Record:
     """The generator for an event of this load, whatever happened in earlier ones."""
-    seek(state.rng, state.seed, stream, (state.won << 32 | state.loads) << 16 | event)
+    seek(state.rng, state.seed, stream, (state.won << 32 | state.load.number) << 16 | event)
     return state.rng
 
 
@@ -95,9 +110,8 @@ def luck(state: Record, stream: int, event: int) -> Record:
 def draw_item(load: Record, position: int, side: int, saws: bool, rng: Record) -> int:
     while True:
         item = below(rng, KINDS)
-        if count(hand(position, side) & load.slots[side, item]) < CAPS[item] and (
-            saws or item != SAW
-        ):
+        cap = STORY_CAPS[item] if load.story_stage else CAPS[item]
+        if count(hand(position, side) & load.slots[side, item]) < cap and (saws or item != SAW):
             return item
 
 
@@ -108,7 +122,7 @@ def refill(state: Record, fresh: int, side: int, draws: int) -> int:
     for slot in range(MOST_ITEMS):
         if hand(state.position, side) >> slot & 1:
             fresh = give(load, fresh, side, load.items[side, slot])
-    saws = load.max_lives > FEWEST_LIVES or (load.dealer == SCRIPTED and state.loads > 1)
+    saws = load.max_lives > FEWEST_LIVES or (load.dealer == SCRIPTED and load.number > 1)
     for draw in range(min(draws, MOST_ITEMS - count(hand(fresh, side)))):
         item = draw_item(load, fresh, side, saws, luck(state, DRAWS + side, draw))
         fresh = give(load, fresh, side, item)
@@ -125,36 +139,54 @@ def shuffled(rng: Record, live: int, total: int) -> int:
 
 
 @kernel
+def story_load(stage: int, number: int) -> tuple[int, int]:
+    """The live and blank shells of a load in the story."""
+    index = min(number, LAST_STORY_LOAD) - 1
+    return STORY_LOADS[stage, index, 0], STORY_LOADS[stage, index, 1]
+
+
+@kernel
 def reload(state: Record) -> None:
-    state.loads += 1
-    state.moves = 0
+    load = state.load
+    load.number += 1
+    state.moves = load.played = 0
     rng = luck(state, GUN, 0)
-    total = FEWEST_SHELLS + below(rng, MOST_SHELLS - FEWEST_SHELLS + 1)
-    draws = FEWEST_DRAWS + below(rng, MOST_DRAWS - FEWEST_DRAWS + 1)
-    live = total // 2
+    if load.story_stage:
+        live, blank = story_load(load.story_stage, load.number)
+        total, draws = live + blank, STORY_DRAWS[load.story_stage]
+    else:
+        total = FEWEST_SHELLS + below(rng, MOST_SHELLS - FEWEST_SHELLS + 1)
+        draws = FEWEST_DRAWS + below(rng, MOST_DRAWS - FEWEST_DRAWS + 1)
+        live = total // 2
     state.order = shuffled(rng, live, total)
     old = state.position
     fresh = opening(lives(old, PLAYER), lives(old, DEALER), live, total - live)
     for side in range(2):
         fresh = refill(state, fresh, side, draws)
-    state.position = fresh
+    state.position = fresh | old & (SAWED | COVETED) if has_real_dealer(load) else fresh
 
 
 @kernel
 def begin_stage(state: Record) -> None:
-    state.loads = 0
-    full = FEWEST_LIVES + below(luck(state, STAGE, 0), MOST_LIVES - FEWEST_LIVES + 1)
-    state.load.max_lives = full
-    state.position = opening(full, full, 0, 0)
+    load = state.load
+    load.number = 0
+    if load.story_stage:
+        load.story_stage = state.won + 1
+        load.max_lives = STORY_LIVES[load.story_stage]
+    else:
+        load.max_lives = FEWEST_LIVES + below(luck(state, STAGE, 0), MOST_LIVES - FEWEST_LIVES + 1)
+    doubling = state.won % STAGES_IN_A_ROUND == 0
+    kept = state.position & (0xFFFF << HAND | COVETED) if doubling else 0
+    state.position = opening(load.max_lives, load.max_lives, 0, 0) | kept
 
 
 @kernel
 def deal(state: Record) -> bool:
     """Start the next load, of the next stage if need be. False once the game has ended."""
-    if state.loads and lives(state.position, PLAYER) == 0:
+    if state.load.number and lives(state.position, PLAYER) == 0:
         return False
     if lives(state.position, DEALER) == 0:
-        state.won += state.loads > 0
+        state.won += state.load.number > 0
         if state.won == state.stages:
             return False
         begin_stage(state)
@@ -194,6 +226,10 @@ def act(state: Record, action: int) -> int:
     outcome = roll(state, action)
     state.position = after(state.load, before, action, outcome)
     state.moves += 1
+    load = state.load
+    load.actions[load.played] = action
+    load.outcomes[load.played] = UNSEEN if PRIVATE >> effect_of(action) & 1 else outcome
+    load.played += 1
     if shells(state.position) < shells(before):
         state.order >>= 1
         state.moves = 0

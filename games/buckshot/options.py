@@ -3,10 +3,13 @@
 from bottune.core.arrays import Record
 from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.position import (
+    COVETED,
     CUFFED,
+    DOSED,
     INVERTED,
     SAWED,
     hand,
+    has_real_dealer,
     known_chamber,
     live_shells,
     lives,
@@ -107,7 +110,11 @@ def dealer_items(load: Record, position: int, chamber: int, would_saw: bool) -> 
         | (hurt & (lives(position, DEALER) > 1)) << MEDICINE
         | ((chamber == BLANK) & ((position & INVERTED) == 0)) << INVERTER
     )
-    beside_cigarettes = (held(load, position, DEALER) >> CIGARETTES & 1) << MEDICINE
+    smokes = held(load, position, DEALER) >> CIGARETTES & 1
+    if has_real_dealer(load):
+        barred = smokes | ((position & (COVETED | DOSED)) != 0)
+        return within_reach(load, position, usable & ~(barred << MEDICINE))
+    beside_cigarettes = smokes << MEDICINE
     beside_cigarettes |= (held(load, position, PLAYER) >> CIGARETTES & 1) << (STEAL + MEDICINE)
     return within_reach(load, position, usable) & ~beside_cigarettes
 

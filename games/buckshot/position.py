@@ -7,14 +7,17 @@ has no kind yet, only odds. A hand is a mask of the slots in the `LOAD` record t
 import numpy as np
 
 from bottune.core.arrays import Record
+from bottune.core.jit import intrinsics
 from bottune.core.jit.kernel import kernel
 from bottune.games.buckshot.terms import (
     BLANK,
     DEALER,
     KINDS,
     LIVE,
+    MOST_ACTIONS,
     MOST_ITEMS,
     PLAYER,
+    SCRIPTED,
     UNKNOWN,
 )
 
@@ -32,36 +35,34 @@ INVERTED = 1 << 56  # pending until the chambered shell is fired, ejected or put
 CUFFED = 1 << 57  # handcuffs were used since the turn last passed
 SKIP = 1 << 58  # and have yet to cost their wearer a turn
 AIMED = 1 << 59  # the scripted dealer chose himself for a blank, then ejected it
+DOSED = 1 << 60  # he has taken medicine since his last shot
+COVETED = 1 << 61  # at his last step he could have stolen cigarettes, so he takes no medicine
 
 HANDS = 1 << MOST_ITEMS
 
-# What stays the same from one reload to the next. All of it is public.
+# What both sides know of a load, besides the position.
 LOAD = np.dtype(
     [
         ("max_lives", "i8"),
         ("dealer", "i8"),  # UNIFORM, SCRIPTED or MINIMAX
+        ("first_script", "i8"),  # whether SCRIPTED is at version 1, which stored runs may need
+        ("story_stage", "i8"),  # from 1; 0 in Double or Nothing
+        ("number", "i8"),  # of the load in its stage, from 1
         ("items", "i8", (2, MOST_ITEMS)),  # by side and slot, oldest first
         ("slots", "i8", (2, KINDS)),  # by side and item: the slots that it filled
         ("kinds", "u2", (2, HANDS)),  # by side and hand: one bit for each item in it
+        ("played", "i8"),  # how many actions so far
+        ("actions", "i1", (MOST_ACTIONS,)),
+        ("outcomes", "i1", (MOST_ACTIONS,)),  # UNSEEN for either side's glass and phone
     ],
     align=True,
 )
-
-_COUNT = np.array([mask.bit_count() for mask in range(256)])
-_LOWEST = np.zeros(37, np.int64)  # powers of two below 2^36 differ modulo 37
-_LOWEST[[(1 << bit) % 37 for bit in range(36)]] = range(36)
 
 
 @kernel
 def count(mask: int) -> int:
     """How many of the low eight bits are set."""
-    return int(_COUNT[mask & 255])
-
-
-@kernel
-def lowest(mask: int) -> int:
-    """The place of the lowest set bit."""
-    return int(_LOWEST[np.uint32(mask & -mask) % np.uint32(37)])
+    return intrinsics.count(mask & 255)
 
 
 @kernel
@@ -133,6 +134,19 @@ def known_chamber(position: int, side: int) -> int:
     else:
         return UNKNOWN
     return kind ^ 1 if position & INVERTED else kind
+
+
+@kernel
+def has_real_dealer(load: Record) -> bool:
+    return (load.dealer == SCRIPTED) & (load.first_script == 0)
+
+
+@kernel
+def believed_chamber(load: Record, position: int) -> int:
+    """What the dealer takes the chamber for. In the story he never counts, nor doubts a blank."""
+    if load.story_stage and shells(position) > 1 and not seen(position, DEALER) & 1:
+        return BLANK if position & AIMED else UNKNOWN
+    return known_chamber(position, DEALER)
 
 
 @kernel

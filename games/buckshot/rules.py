@@ -6,9 +6,12 @@ medicine worked; the rest is which shell the phone named. Actions without chance
 
 from bottune.core.arrays import Record
 from bottune.core.jit.kernel import kernel
+from bottune.games.buckshot.modes import WIRED_STAGE
 from bottune.games.buckshot.position import (
     AIMED,
+    COVETED,
     CUFFED,
+    DOSED,
     HAND,
     INVERTED,
     LIVE_SHELLS,
@@ -18,8 +21,9 @@ from bottune.games.buckshot.position import (
     SHELLS,
     SKIP,
     TURN,
+    believed_chamber,
     hand,
-    known_chamber,
+    has_real_dealer,
     live_chance,
     live_shells,
     lives,
@@ -49,6 +53,7 @@ from bottune.games.buckshot.terms import (
 SHELL_MASKS = 0xFFFFFF
 BEHIND_CHAMBER = 0xFEFEFE
 CERTAIN = 1 << CIGARETTES | 1 << SAW | 1 << HANDCUFFS | 1 << INVERTER
+PRIVATE = 1 << GLASS | 1 << PHONE  # only the user sees the outcome
 
 
 @kernel
@@ -104,7 +109,11 @@ def spend(load: Record, position: int, side: int, item: int) -> int:
 
 @kernel
 def change_lives(load: Record, position: int, side: int, change: int) -> int:
-    return with_lives(position, side, max(0, min(lives(position, side) + change, load.max_lives)))
+    before = lives(position, side)
+    left = max(0, min(before + change, load.max_lives))
+    if load.story_stage == WIRED_STAGE and min(before, left) <= 2:
+        left = min(left, 1)
+    return with_lives(position, side, left)
 
 
 @kernel
@@ -130,7 +139,7 @@ def inspect(position: int, loaded_live: int) -> int:
 @kernel
 def drink(load: Record, position: int, loaded_live: int) -> int:
     scripted = load.dealer == SCRIPTED and turn(position) == DEALER
-    if scripted and known_chamber(position, DEALER) == BLANK:
+    if scripted and believed_chamber(load, position) == BLANK:
         position |= AIMED
     return eject(position, loaded_live)
 
@@ -182,9 +191,25 @@ def pay(load: Record, position: int, action: int) -> int:
     return position
 
 
+@kernel
+def remembered(load: Record, position: int, action: int) -> int:
+    """Note what the real dealer carries from this step of his to the next."""
+    cigarettes = hand(position, PLAYER) & load.slots[PLAYER, CIGARETTES]
+    if action == STEAL + CIGARETTES:
+        cigarettes &= cigarettes - 1
+    position &= ~COVETED
+    if cigarettes and hand(position, DEALER) & load.slots[DEALER, ADRENALINE]:
+        position |= COVETED
+    if action >= SHOOT_SELF:
+        return position & ~DOSED
+    return position | DOSED if effect_of(action) == MEDICINE else position
+
+
 @kernel(forceinline=True)
 def after(load: Record, position: int, action: int, outcome: int) -> int:
     """The position once the side to move has acted, with this outcome."""
+    if turn(position) == DEALER and has_real_dealer(load):
+        position = remembered(load, position, action)
     if action >= SHOOT_SELF:
         return shoot(load, position, action == SHOOT_SELF, outcome)
     return use(load, pay(load, position, action), effect_of(action), outcome)
@@ -194,7 +219,7 @@ def after(load: Record, position: int, action: int, outcome: int) -> int:
 def simplified(load: Record, position: int) -> int:
     """Forget what can no longer matter, so that more positions turn out to be the same."""
     live = live_shells(position)
-    if live == 0 or live == shells(position):  # both sides know every shell
+    if (live == 0 or live == shells(position)) and not load.story_stage:  # both know every shell
         position &= ~SHELL_MASKS
     if position & (CUFFED | SKIP) == CUFFED:
         pairs = hand(position, PLAYER) & load.slots[PLAYER, HANDCUFFS]

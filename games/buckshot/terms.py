@@ -5,6 +5,7 @@ import re
 from bottune.core.errors import unknown
 
 PLAYER, DEALER = 0, 1
+SIDES = ("player", "dealer")
 BLANK, LIVE, UNKNOWN = 0, 1, 2
 
 MOST_SHELLS = 8
@@ -18,6 +19,8 @@ ITEMS = (
     *("beer", "medicine", "inverter", "adrenaline"),
 )
 KINDS = len(ITEMS)
+JAMMER, REMOTE = KINDS, KINDS + 1  # in multiplayer only
+ALL_ITEMS = (*ITEMS, "jammer", "remote")
 
 # An action is an item of one's own, STEAL plus an item, or a shot. Adrenaline only ever steals.
 # Equally good actions go to the lowest number. A set of actions has one bit for each.
@@ -26,6 +29,8 @@ SHOOT_SELF, SHOOT_RIVAL = 16, 17
 ACTIONS = 18
 OWN_ITEMS = (1 << STEAL) - 1
 STEALS = OWN_ITEMS << STEAL
+
+UNSEEN = -1  # in place of an outcome that only the other side saw
 
 UNIFORM, SCRIPTED, MINIMAX = range(3)
 DEALERS = ("uniform", "scripted", "minimax")
@@ -40,6 +45,8 @@ _OTHER_SPELLINGS = {
     MEDICINE: "expiredmedicine med pill",
     INVERTER: "invertor invert polarizer",
     ADRENALINE: "adrenalin syringe",
+    JAMMER: "jam",
+    REMOTE: "remotecontrol reverse",
 }
 
 
@@ -50,7 +57,7 @@ def _squeezed(name: str) -> str:
 _SPELLINGS = {
     _squeezed(spelling): item
     for item, others in _OTHER_SPELLINGS.items()
-    for spelling in (ITEMS[item], *others.split())
+    for spelling in (ALL_ITEMS[item], *others.split())
 }
 
 
@@ -62,7 +69,7 @@ def spelt_item(name: str) -> int | None:
 def item_named(name: str) -> int:
     item = spelt_item(name)
     if item is None:
-        raise unknown("item", name, ITEMS)
+        raise unknown("item", name, ALL_ITEMS)
     return item
 
 

@@ -2,34 +2,67 @@
 
 from collections.abc import Callable
 
-from bottune.agents.buckshot.advisor.phrases import words_of
+from bottune.agents.buckshot.advisor.advice import Adviser
+from bottune.agents.buckshot.advisor.knowledge import Knowledge
+from bottune.agents.buckshot.advisor.payout import payout_on_offer, stakes
+from bottune.agents.buckshot.advisor.phrases import UNDO_WORDS, words_of
 from bottune.agents.buckshot.advisor.terminal import ask
-from bottune.agents.buckshot.advisor.tracker import NewStage, Playing, State
-from bottune.agents.buckshot.advisor.words import board, ranked
-from bottune.agents.buckshot.solver import Solution
-from bottune.core.arrays import Record
+from bottune.agents.buckshot.advisor.tracker import Doubling, Playing, State
+from bottune.agents.buckshot.advisor.words import board
 from bottune.core.errors import InputError
-from bottune.games.buckshot.position import turn
-from bottune.games.buckshot.terms import PLAYER
+from bottune.games.buckshot.modes import DOUBLE_OR_NOTHING, MULTIPLAYER, STORY
 
 GREETING = "Type what happens in your game. `help` shows how, `undo` takes a line back."
-HELP = """\
-  Lives    3                       or, under way: 4 2 3 (at the start, yours, the dealer's)
+_LOAD = """\
   Shells   3 live 2 blank          or just: 3 2
-  Items    saw, 2 beers, phone     the new ones, in the order drawn; or: none
+  Items    saw, 2 beers, glass     the new ones, in the order drawn; or: none"""
+_ALWAYS = """\
+  Always   undo    show    new (stage)    new run    help    quit
+Report a shell as it came out, even after an inverter. Shell 1 is in the chamber."""
+HELP = {
+    DOUBLE_OR_NOTHING: f"""\
+  Lives    3                       or, under way: 4 2 3 (at the start, yours, the dealer's)
+{_LOAD}
   Moves    shoot dealer live       shoot self blank       shoot me live (the dealer's move)
            glass live              phone 3 blank          (his: just `glass` or `phone`)
            beer blank              medicine good          medicine bad
            saw                     handcuffs              cigarettes       inverter
            steal beer live         steal nothing          (adrenaline)
-  Always   undo    show    new (stage)    help    quit
-Report a shell as it came out, even after an inverter. Shell 1 is in the chamber."""
+  Joining  set turn dealer         set shell 3 live       set sawed        set handcuffed
+           set inverted            set lives 2 3          set stage 2      set round 3
+  Money    pot 52000               time 300 (round 1's)   target 1m        target 5 rounds
+{_ALWAYS}""",
+    STORY: f"""\
+  Stage    2                       or, under way: 2 3 4 (the stage, your lives, the dealer's)
+{_LOAD}
+  Moves    shoot dealer live       shoot self blank       shoot me live (the dealer's move)
+           glass live              glass (his)            beer blank
+           saw                     handcuffs              cigarettes
+  Joining  set turn dealer         set shell 1 live       set sawed        set handcuffed
+           set lives 1 3           set load 3             (a cut wire is 1 life)
+{_ALWAYS}""",
+    MULTIPLAYER: f"""\
+  Lives    4                       or, under way: 4 2 0 3 (at the start, then A's, B's...)
+{_LOAD}
+  Moves    shoot C live            shoot self blank       shoot me live (a rival's move)
+           glass live              phone 3 blank          (a rival's: just `glass` or `phone`)
+           beer blank              jammer B               remote
+           saw                     cigarettes             inverter
+           steal beer from C live  steal jammer from C on B                steal nothing
+  Joining  set turn B              set shell 3 live       set sawed        set jammed C
+           set reversed            set inverted           set lives 2 0 3  set round 2
+{_ALWAYS}""",
+}
 
 
 class Advisor:
-    def __init__(self, dealer: int, think: Callable[[Record, int], Solution]) -> None:
-        self._dealer, self._think = dealer, think
-        self._history: list[tuple[str, State]] = [("", NewStage(dealer))]
+    """`rank` replaces the adviser's chances at the user's turn, for weights of `search`."""
+
+    def __init__(
+        self, first: State, adviser: Adviser, rank: Callable[[Knowledge], str] | None = None
+    ) -> None:
+        self._adviser, self._rank = adviser, rank
+        self._history: list[tuple[str, State]] = [("", first)]
 
     @property
     def state(self) -> State:
@@ -43,34 +76,35 @@ class Advisor:
             return f"Not taken: {error}"
 
     def _obey(self, line: str) -> str:
-        words = words_of(line)
-        if words in (["help"], ["h"]) or line == "?":
-            return HELP
-        if words in (["undo"], ["u"], ["back"]):
+        said = " ".join(words_of(line))
+        if said in ("help", "h") or line == "?":
+            return HELP[self.state.progress.mode]
+        if said in UNDO_WORDS:
             if len(self._history) == 1:
                 return "Nothing to undo."
             undone, _ = self._history.pop()
             return f"Took back `{undone or 'none'}`.{self._survey()}"
-        if words in (["new"], ["new", "stage"]):
-            self._history.append((line, NewStage(self._dealer)))
-        elif words != ["show"]:
-            self._history.append((line, self.state.hear(words)))
+        if said != "show":
+            self._history.append((line, self.state.hear(line)))
         return self._survey()
 
     def _survey(self) -> str:
         state = self.state
-        if isinstance(state, NewStage) and state.news:
-            return f"\n{state.news}"
-        if not isinstance(state, Playing):
-            return ""
-        lines = ["", board(state.load, state.position)]
-        if turn(state.position) == PLAYER:
-            lines.append(ranked(self._think(state.load, state.position)))
-        return "\n".join(lines)
+        lines = [state.news] if state.news else []
+        if isinstance(state, Doubling):
+            lines.append(payout_on_offer(self._adviser, state.progress, state.table).as_text())
+        if isinstance(state, Playing):
+            lines += [state.progress.title, board(state.table, state.knowledge.shell_odds())]
+            if state.table.turn == 0 and self._rank:
+                lines.append(self._rank(state.knowledge))
+            elif state.table.turn == 0:
+                advice = self._adviser.advise(state.knowledge)
+                lines += [advice.as_text(), stakes(self._adviser, state.progress, advice.chance)]
+        return "".join(f"\n{line}" for line in lines)
 
 
 def converse(advisor: Advisor) -> None:
     print(GREETING)
-    while (line := ask(f"{advisor.state.prompt}> ")) is not None:
+    while (line := ask(f"{advisor.state.question.prompt}> ")) is not None:
         if reply := advisor.hear(line):
             print(reply)

@@ -1,50 +1,44 @@
-"""Reading what people type: counts, items and moves."""
+"""Reading what people type: counts, items, seats and moves."""
 
 import re
-from dataclasses import dataclass
 
-from bottune.agents.buckshot.advisor.words import SIDES
-from bottune.core.arrays import Record
+from bottune.agents.buckshot.advisor.words import command
 from bottune.core.errors import InputError, unknown
-from bottune.games.buckshot.options import held, legal_actions
-from bottune.games.buckshot.position import turn
-from bottune.games.buckshot.rules import effect_of
-from bottune.games.buckshot.terms import (
-    ADRENALINE,
-    DEALER,
-    ITEMS,
-    MOST_ITEMS,
-    PLAYER,
-    SAW,
-    SHOOT_RIVAL,
-    SHOOT_SELF,
-    STEAL,
-    spelt_item,
-)
+from bottune.games.buckshot.events import possible_results
+from bottune.games.buckshot.modes import MULTIPLAYER
+from bottune.games.buckshot.table import KINDS_OF_SHELL, SHOOT, Move, Table
+from bottune.games.buckshot.terms import ADRENALINE, ALL_ITEMS, MOST_ITEMS, spelt_item
 
 LONGEST_LINE = 500
 SHELL_WORDS = {"live": 1, "lives": 1, "l": 1, "blank": 0, "blanks": 0, "b": 0}
 MEDICINE_WORDS = {"good": 1, "worked": 1, "healed": 1, "+2": 1, "bad": 0, "failed": 0, "-1": 0}
 NOTHING = (["none"], ["nothing"], ["no", "items"], ["0"])
 FILLERS = {"the", "a", "an", "and", "at", "with", "is", "was", "it", "use", "uses", "used", "i"}
-FILLERS |= {"he", "shell", "shells", "round", "rounds", "th", "nd", "rd", "st"}
+FILLERS |= {"he", "shell", "shells", "th", "nd", "rd", "st"}
 SHOOT_WORDS = ("shoot", "shoots", "shot", "fire", "s")
 STEAL_WORDS = ("steal", "steals", "stole")
-TARGETS = dict.fromkeys(("player", "me", "myself", "you"), PLAYER)
-TARGETS |= dict.fromkeys(("dealer", "him", "himself", "d"), DEALER)
+UNDO_WORDS = ("undo", "u", "back")
+USER_WORDS = ("player", "me", "myself", "you")
+DEALER_WORDS = ("dealer", "him", "himself", "d")
+BEFORE_A_SEAT = {*SHOOT_WORDS, "at", "from", "on", "jam", "jams", "jammer", "jammed", "turn", ""}
+ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+
+_SHELL_SYNONYMS = {word: KINDS_OF_SHELL[live] for word, live in SHELL_WORDS.items()}
+_SHELL_SYNONYMS |= {word: str(number) for number, word in enumerate(ORDINALS, 2)}
+_MEDICINE_SYNONYMS = {word: ("bad", "good")[good] for word, good in MEDICINE_WORDS.items()}
 
 
-@dataclass(frozen=True)
-class Move:
-    action: int
-    rest: list[str]  # the words after it, which say how it turned out
-
-
-def words_of(line: str) -> list[str]:
+def words_of(line: str, seats: bool = False) -> list[str]:
+    """With `seats`, an "a" where a seat's name may stand is kept."""
     if len(line) > LONGEST_LINE:
         raise InputError(f"that is over {LONGEST_LINE} characters; type one thing on each line")
-    words = re.findall(r"(?<!\w)[+-][0-9]+|[0-9]+|[^\W\d_]+", line.lower())
-    return [word for word in words if word not in FILLERS]
+    line = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", line.lower())
+    words = re.findall(r"(?<!\w)[+-][0-9]+|[0-9]+|[^\W\d_]+", line)
+    return [
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if word not in FILLERS or (seats and word == "a" and before in BEFORE_A_SEAT)
+    ]
 
 
 def numbers_in(words: list[str]) -> list[int]:
@@ -60,17 +54,17 @@ def read_shells(words: list[str]) -> tuple[int, int]:
     return (numbers[1], numbers[0]) if kinds == [0, 1] else (numbers[0], numbers[1])
 
 
-def take_item(words: list[str]) -> tuple[int, list[str]]:
+def take_item(words: list[str]) -> tuple[str, list[str]]:
     """The item that the first word or two spell, and the words left."""
     for length in (2, 1):
         if (item := spelt_item(" ".join(words[:length]))) is not None:
-            return item, words[length:]
-    raise unknown("item", words[0], ITEMS)
+            return ALL_ITEMS[item], words[length:]
+    raise unknown("item", words[0], ALL_ITEMS)
 
 
-def read_items(words: list[str]) -> list[int]:
+def read_items(words: list[str]) -> list[str]:
     """A list such as `saw, 2 beers, magnifying glass`."""
-    items: list[int] = []
+    items: list[str] = []
     while words and words not in NOTHING:
         copies = 1
         if len(words) > 1 and words[0].isdecimal():
@@ -82,48 +76,118 @@ def read_items(words: list[str]) -> list[int]:
     return items
 
 
-def _read_shot(words: list[str], side: int) -> Move:
-    targets = TARGETS | {"self": side, "s": side}
-    if not words or words[0] not in targets:
-        raise InputError(f"say at whom: `shoot {SIDES[1 - side]}` or `shoot self`")
-    return Move(SHOOT_SELF if targets[words[0]] == side else SHOOT_RIVAL, words[1:])
+def seat_named(table: Table, word: str) -> int | None:
+    if word in USER_WORDS:
+        return 0
+    if table.mode != MULTIPLAYER:
+        return 1 if word in DEALER_WORDS else None
+    return table.names.index(word.upper()) if word.upper() in table.names else None
 
 
-def read_move(words: list[str], side: int) -> Move:
-    """An action of `side`, who may be named first."""
-    if len(words) > 1 and words[0] in SIDES and words[1] not in SHELL_WORDS:
-        if words[0] != SIDES[side]:
-            raise InputError(f"it is the {SIDES[side]}'s turn; type that move first")
-        words = words[1:]
+def _take_seat(table: Table, words: list[str], question: str) -> tuple[int, list[str]]:
+    words = words[1:] if words[:1] in (["from"], ["on"]) else words
+    seat = seat_named(table, words[0]) if words else None
+    if words[:1] in (["self"], ["s"], ["himself"], ["herself"], ["themselves"]):
+        seat = table.turn if seat is None else seat
+    if seat is None:
+        raise InputError(question)
+    return seat, words[1:]
+
+
+def _without_mover(table: Table, words: list[str]) -> list[str]:
+    """A line may begin with who moves. A name that only a shell follows is a target instead."""
+    named = [name.lower() for name in table.names]
+    if len(words) < 2 or words[0] not in named or words[1] in SHELL_WORDS:
+        return words
+    if words[0] != named[table.turn]:
+        raise InputError(f"it is {title(table, table.turn)}'s turn; type that move first")
+    return words[1:]
+
+
+def title(table: Table, seat: int) -> str:
+    return table.names[seat] if table.mode == MULTIPLAYER else f"the {table.names[seat]}"
+
+
+def _read_theft(table: Table, item: str, rest: list[str]) -> tuple[int, list[str]]:
+    """From whom an item is taken. That may go unsaid if only one seat has it."""
+    if rest[:1] == ["from"]:
+        return _take_seat(table, rest, f"say from whom, as in `steal {item} from B`")
+    rivals = [seat for seat in range(len(table.seats)) if seat != table.turn]
+    owners = [seat for seat in rivals if item in table.seats[seat].items] or rivals[:1]
+    if len(owners) > 1:
+        raise InputError(f"say from whom, as in `steal {item} from {table.names[owners[0]]}`")
+    return owners[0], rest
+
+
+def read_move(table: Table, words: list[str]) -> tuple[Move, list[str]]:
+    """A legal move of the seat whose turn it is, and the words after it."""
+    words, mover = _without_mover(table, words), table.turn
     if not words:
         raise InputError("type a move, or `help`")
-    if words[0] in SHOOT_WORDS:
-        return _read_shot(words[1:], side)
-    if words[0] in ("self", *TARGETS):
-        return _read_shot(words, side)
+    rival = table.names[table.living[1]]
+    if words[0] in (*SHOOT_WORDS, "self") or seat_named(table, words[0]) is not None:
+        aimed = words[1:] if words[0] in SHOOT_WORDS else words
+        target, rest = _take_seat(table, aimed, f"say at whom: `shoot {rival}` or `shoot self`")
+        return _legal(table, Move(mover, SHOOT, target)), rest
     stealing = False
     while words and (words[0] in STEAL_WORDS or spelt_item(words[0]) == ADRENALINE):
         stealing, words = True, words[1:]
+    if stealing and words in NOTHING:  # in the real game, adrenaline wears off
+        return _legal(table, Move(mover, "adrenaline")), []
     if not words:
         raise InputError("say what adrenaline takes, as in `steal beer`; it cannot take adrenaline")
     try:
         item, rest = take_item(words)
     except InputError:
-        raise unknown(
-            "move", words[0], ("shoot", "steal", "undo", "help", "quit", *ITEMS)
-        ) from None
-    return Move(item + STEAL * stealing, rest)
+        known = ("shoot", "steal", "set", "undo", "help", "quit", *table.dealt_items)
+        raise unknown("move", words[0], known) from None
+    owner, jammed = None, None
+    if stealing:
+        owner, rest = _read_theft(table, item, rest)
+    if item == "jammer" and table.mode == MULTIPLAYER:
+        jammed, rest = _take_seat(table, rest, f"say whom it jams, as in `jammer {rival}`")
+    return _legal(table, Move(mover, item, jammed, owner)), rest
 
 
-def check_legal(load: Record, position: int, action: int) -> None:
-    """Say why, if the rules forbid an action."""
-    if legal_actions(load, position) >> action & 1:
-        return
-    side, item = turn(position), effect_of(action)
-    needs = [(side, item)] if action < STEAL else [(side, ADRENALINE), (1 - side, item)]
-    for owner, needed in needs:
-        if not held(load, position, owner) >> needed & 1:
-            raise InputError(f"the {SIDES[owner]} has no {ITEMS[needed]}; see the items listed")
-    if item == SAW:
+def _legal(table: Table, move: Move) -> Move:
+    """Say why, if the rules forbid a move."""
+    needs = [] if move.deed == SHOOT else [(move.seat, move.deed)]
+    if move.owner is not None:
+        needs = [(move.seat, "adrenaline"), (move.owner, move.deed)]
+    for owner, item in needs:
+        if item not in table.seats[owner].items:
+            raise InputError(f"{title(table, owner)} has no {item}; see the items listed")
+    if move.deed == "adrenaline" or move in possible_results(table):
+        return move
+    if move.owner == move.seat:
+        raise InputError(f"adrenaline takes from another seat; type just `{move.deed}`")
+    if move.deed == "saw":
         raise InputError("the gun is already sawed; shoot before sawing again")
-    raise InputError("handcuffs were already used this turn; wait until the turn has passed")
+    if move.deed == "handcuffs":
+        raise InputError("handcuffs were already used this turn; wait until the turn has passed")
+    if move.deed == SHOOT:
+        raise InputError("that seat is dead; name a living one")
+    raise InputError("a jammer needs another seat, alive and not jammed; name one")
+
+
+def read_result(table: Table, move: Move, words: list[str], possible: list[str]) -> str:
+    """Which of the possible results the words name. They may be left out if there is only one."""
+    if not words and len(possible) == 1:
+        return possible[0]
+    typed = command(table, move)
+    if possible == [""]:
+        reason = f"only {title(table, move.seat)} sees that; " * (move.is_private and move.seat > 0)
+        raise InputError(f"{reason}type just `{typed}`, and one move on each line")
+    synonyms = _MEDICINE_SYNONYMS if move.deed == "medicine" else _SHELL_SYNONYMS
+    said = " ".join(sorted(synonyms.get(word, word) for word in words))
+    if said in possible:
+        return said
+    if any(
+        said == re.sub("live|blank", kind, each) for each in possible for kind in KINDS_OF_SHELL
+    ):
+        raise InputError(
+            f"`{typed} {said}` cannot be, going by the shells so far;"
+            " check it, or `undo` an earlier slip"
+        )
+    examples = dict.fromkeys(f"`{typed} {each}`" for each in (possible[-1], possible[0]))
+    raise InputError(f"say how it turned out, as in {' or '.join(examples)}")

@@ -1,168 +1,273 @@
-"""A real game as the player reports it. Each report gives a new state, so undoing is free."""
+"""A real game as its player reports it, a line at a time. The user has seat 0, which is A.
 
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+States are immutable, and `replay` rebuilds one from its lines, so undoing and reloading are free.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from bottune.agents.buckshot.advisor import phrases
-from bottune.agents.buckshot.advisor.words import SIDES, command, items_of, listed, result
-from bottune.agents.buckshot.solver import Step
-from bottune.core.arrays import Record
-from bottune.core.errors import InputError
-from bottune.games.buckshot.openings import Opening
-from bottune.games.buckshot.options import held
-from bottune.games.buckshot.position import is_over, live_chance, lives, shells, turn
-from bottune.games.buckshot.rules import after, effect_of, outcomes, pay, spend
-from bottune.games.buckshot.terms import (
-    ADRENALINE,
-    DEALER,
-    GLASS,
-    MEDICINE,
-    MOST_ITEMS,
-    MOST_LIVES,
-    PHONE,
-    PLAYER,
-    spelt_item,
+from bottune.agents.buckshot.advisor.corrections import corrected
+from bottune.agents.buckshot.advisor.knowledge import Knowledge
+from bottune.agents.buckshot.advisor.progress import MONEY_WORDS, MOST_ROUNDS, Progress
+from bottune.agents.buckshot.advisor.questions import (
+    Offer,
+    Question,
+    items_question,
+    lives_question,
+    offers_at,
+    opener_question,
+    results_seen,
+    shells_question,
 )
+from bottune.core.errors import InputError
+from bottune.games.buckshot.modes import (
+    DOUBLE_OR_NOTHING,
+    MULTIPLAYER,
+    STAGES_IN_A_ROUND,
+    STORY,
+    STORY_LIVES,
+)
+from bottune.games.buckshot.table import (
+    MOST_MULTIPLAYER_LIVES,
+    SEAT_NAMES,
+    Event,
+    Seat,
+    Table,
+    check_range,
+    mode_named,
+)
+from bottune.games.buckshot.terms import MOST_ITEMS, MOST_LIVES, SCRIPTED
 
 
 @dataclass(frozen=True)
-class NewStage:
-    dealer: int
-    news: str = ""  # how the last stage ended
+class State(ABC):
+    progress: Progress
+    news: str = field(default="", kw_only=True)  # such as how the last stage ended
 
-    prompt = "Lives at the start of the stage (2 to 4)"
+    @property
+    @abstractmethod
+    def question(self) -> Question:
+        """What is to be reported next, and the answers that the game allows."""
 
-    def hear(self, words: list[str]) -> "State":
-        numbers = phrases.numbers_in(words)
-        if len(numbers) not in (1, 3) or not 1 <= min(numbers) <= max(numbers) <= MOST_LIVES:
+    @abstractmethod
+    def _answered(self, words: list[str]) -> "State": ...
+
+    def hear(self, line: str) -> "State":
+        """The state after a line, typed or offered. Raises `InputError` if it cannot be taken."""
+        words = phrases.words_of(line, self.progress.mode == MULTIPLAYER)
+        if words and words[0] in MONEY_WORDS:
+            return replace(self, progress=self.progress.told(words), news="")
+        if words in (["new"], ["new", "stage"], ["new", "round"]):
+            return NewStage(replace(self.progress, first_dead=None))
+        if words in (["new", "run"], ["new", "game"], ["new", "match"]):
+            return NewStage(self.progress.restarted())
+        if words[:2] in (["set", "stage"], ["set", "round"]):
+            return self._moved(words[1], phrases.numbers_in(words))
+        return self._answered([word for word in words if word not in ("round", "rounds")])
+
+    def _moved(self, topic: str, numbers: list[int]) -> "State":
+        if len(numbers) != 1:
+            raise InputError(f"give its number, as in `set {topic} 2`")
+        progress, [number] = self.progress, numbers
+        if topic == "round" and progress.mode == DOUBLE_OR_NOTHING:
+            check_range(topic, number, 1, MOST_ROUNDS)
+            pot = max(progress.pot << number >> progress.round, 1)
+            return replace(self, progress=replace(progress, round=number, pot=pot), news="")
+        check_range(topic, number, 1, STAGES_IN_A_ROUND)
+        if progress.mode == STORY:
+            return _story_stage(replace(progress, stage=number))
+        return replace(self, progress=replace(progress, stage=number), news="")
+
+
+@dataclass(frozen=True)
+class NewStage(State):
+    """Awaits the lives or, in the story, the stage. `kept` is the table that a doubling left."""
+
+    kept: Table | None = None
+
+    @property
+    def question(self) -> Question:
+        return lives_question(self.progress)
+
+    def _answered(self, words: list[str]) -> State:
+        progress, numbers = self.progress, phrases.numbers_in(words)
+        story, many = progress.mode == STORY, progress.mode == MULTIPLAYER
+        most = STAGES_IN_A_ROUND if story else MOST_MULTIPLAYER_LIVES if many else MOST_LIVES
+        if len(numbers) not in (1, 1 + progress.players) or not 1 <= numbers[0] <= most:
+            example = " ".join("32312"[: 1 + progress.players]) if not story else "2 3 4"
             raise InputError(
-                f"give one number up to {MOST_LIVES}; or, to join a stage under way, the lives"
-                " at its start, yours and the dealer's, as in `4 2 3`"
+                f"give one number up to {most}; or, to join under way, follow it with each"
+                f" seat's lives, yours first, as in `{example}`"
             )
-        full, player, dealer = numbers * 3 if len(numbers) == 1 else numbers
-        return Loading(self.dealer, Opening(full, player, dealer, live=1, blank=1))
+        if story:
+            progress = replace(progress, stage=numbers[0])
+        full = int(STORY_LIVES[numbers[0]]) if story else numbers[0]
+        table = _empty_table(progress, full, numbers[1:] or [full] * progress.players)
+        if self.kept:
+            for seat, old in enumerate(self.kept.seats):
+                table = table.with_seat(seat, items=old.items)
+            table = replace(table, cigarettes_listed=self.kept.cigarettes_listed)
+        table.check_seats()
+        if not many:
+            return Loading(progress, table)
+        if progress.first_dead not in table.living:
+            return Opening(progress, table)
+        return Loading(replace(progress, first_dead=None), replace(table, turn=progress.first_dead))
 
 
 @dataclass(frozen=True)
-class Loading:
-    """`opening` holds the lives and the items left over, and awaits its shells."""
+class Opening(State):
+    """Awaits the seat that moves first in a multiplayer round."""
 
-    dealer: int
-    opening: Opening
+    table: Table
 
-    prompt = "Shells loaded (live, blank)"
+    @property
+    def question(self) -> Question:
+        return opener_question(self.table)
 
-    def hear(self, words: list[str]) -> "State":
-        live, blank = phrases.read_shells(words)
-        return Drawing(self.dealer, replace(self.opening, live=live, blank=blank), PLAYER)
+    def _answered(self, words: list[str]) -> State:
+        seat = phrases.seat_named(self.table, words[0]) if len(words) == 1 else None
+        if seat is None or seat not in self.table.living:
+            raise InputError("give a living seat's letter; you are A, and B sits clockwise of you")
+        return Loading(replace(self.progress, first_dead=None), replace(self.table, turn=seat))
 
 
 @dataclass(frozen=True)
-class Drawing:
-    dealer: int
-    opening: Opening
-    side: int
+class Loading(State):
+    """The gun is empty."""
+
+    table: Table
 
     @property
-    def kept(self) -> list[int]:
-        return list((self.opening.player_items, self.opening.dealer_items)[self.side])
+    def question(self) -> Question:
+        return shells_question(self.table)
+
+    def _answered(self, words: list[str]) -> State:
+        if not words and self.table.mode == STORY:
+            return self.hear(self.question.offers[0].line)
+        table = self.table.reloaded(*phrases.read_shells(words)).checked()
+        return _draws(self.progress, table, tuple(table.living) if table.dealt_items else ())
+
+
+@dataclass(frozen=True)
+class Drawing(State):
+    table: Table
+    waiting: tuple[int, ...]  # the seats that have yet to draw
 
     @property
-    def prompt(self) -> str:
-        besides = f", besides {listed(self.kept)}" if self.kept else ""
-        return f"Items {('you', 'the dealer')[self.side]} drew{besides}"
+    def question(self) -> Question:
+        return items_question(self.table, self.waiting[0])
 
-    def hear(self, words: list[str]) -> "State":
-        items = self.kept + phrases.read_items(words)
+    def _answered(self, words: list[str]) -> State:
+        seat, drawn = self.waiting[0], phrases.read_items([w for w in words if w != "a"])
+        items = (*self.table.seats[seat].items, *drawn)
         if len(items) > MOST_ITEMS:
             raise InputError(
                 f"that makes {len(items)} items, over {MOST_ITEMS}; list only new ones"
             )
-        if self.side == PLAYER:
-            return Drawing(self.dealer, replace(self.opening, player_items=items), DEALER)
-        return Playing(*replace(self.opening, dealer_items=items).set_up(self.dealer))
+        table = self.table.with_seat(seat, items=items).checked()
+        return _draws(self.progress, table, self.waiting[1:])
 
 
 @dataclass(frozen=True)
-class Playing:
-    """`position` holds only what the player has seen."""
-
-    load: Record
-    position: int
+class Playing(State):
+    knowledge: Knowledge
 
     @property
-    def prompt(self) -> str:
-        return ("Your move", "Dealer's move")[turn(self.position)]
+    def table(self) -> Table:
+        return self.knowledge.table
 
-    def hear(self, words: list[str]) -> "State":
-        position = self._next_position(words)
-        if not is_over(position):
-            return Playing(self.load, position)
-        dealer, player_lives, dealer_lives = (
-            self.load.dealer,
-            lives(position, 0),
-            lives(position, 1),
-        )
-        if not player_lives or not dealer_lives:
-            return NewStage(dealer, "You won the stage." if player_lives else "You lost the stage.")
-        hands = (items_of(self.load, position, side) for side in (PLAYER, DEALER))
-        return Loading(
-            dealer, Opening(self.load.max_lives, player_lives, dealer_lives, 1, 1, *hands)
-        )
+    @property
+    def question(self) -> Question:
+        mover = self.table.names[self.table.turn].capitalize() + "'s" if self.table.turn else "Your"
+        return Question("move", f"{mover} move", offers_at(self.knowledge), self.table.turn)
 
-    def _next_position(self, words: list[str]) -> int:
-        side = turn(self.position)
-        if words[1:] in phrases.NOTHING and (
-            words[0] in phrases.STEAL_WORDS or spelt_item(words[0]) == ADRENALINE
-        ):  # in the real game, adrenaline wears off
-            if not held(self.load, self.position, side) >> ADRENALINE:
-                raise InputError(f"the {SIDES[side]} has no adrenaline; see the items listed")
-            return spend(self.load, self.position, side, ADRENALINE)
-        move = phrases.read_move(words, side)
-        phrases.check_legal(self.load, self.position, move.action)
-        if side == DEALER and effect_of(move.action) in (GLASS, PHONE):
-            if move.rest:
-                raise InputError(f"only he sees that; type just `{command(move.action)}`")
-            return pay(self.load, self.position, move.action)
-        return after(self.load, self.position, move.action, self._outcome(move))
-
-    def _outcome(self, move: phrases.Move) -> int:
-        """The outcome that the words name. They may be left out if only one can happen."""
-        effect = effect_of(move.action)
-        first = 2 if effect == PHONE and shells(self.position) > 1 else 0
-        every = range(first, outcomes(self.position, move.action))
-        named = {each: result(Step(self.position, move.action, each, 0.0)) for each in every}
-        possible = [each for each in every if len(every) == 1 or self._can_happen(effect, each)]
-        if not move.rest and len(possible) == 1:
-            return possible[0]
-        said = _plain(move.rest, effect)
-        typed = command(move.action, turn(self.position))
-        for outcome, name in named.items():
-            if said and sorted(name.split()) == said:
-                if outcome not in possible:
-                    raise InputError(
-                        f"`{typed} {name}` cannot be, going by the shells so far;"
-                        " check it, or `undo` an earlier slip"
-                    )
-                return outcome
-        if not named[possible[0]]:
-            raise InputError(f"type just `{typed}`, and one move on each line")
-        examples = dict.fromkeys(f"`{typed} {named[each]}`" for each in (possible[-1], possible[0]))
-        raise InputError(f"say how it turned out, as in {' or '.join(examples)}")
-
-    def _can_happen(self, effect: int, outcome: int) -> bool:
-        return effect == MEDICINE or live_chance(self.position, outcome >> 1) != 1 - (outcome & 1)
+    def _answered(self, words: list[str]) -> State:
+        table = self.table
+        if words[:1] == ["set"]:
+            return Playing(self.progress, Knowledge(corrected(table, words[1:])))
+        move, rest = phrases.read_move(table, words)
+        event = Event(move, phrases.read_result(table, move, rest, results_seen(table)[move]))
+        knowledge, progress = self.knowledge.then(event), self.progress.charged(event)
+        later = knowledge.table
+        if len(later.living) < len(table.living) == len(table.seats):
+            progress = replace(progress, first_dead=move.target)
+        if later.is_decided:
+            return _ended(progress, later)
+        return Playing(progress, knowledge) if later.shells else Loading(progress, later)
 
 
-State: TypeAlias = NewStage | Loading | Drawing | Playing
+@dataclass(frozen=True)
+class Doubling(State):
+    """A round of Double or Nothing is won. On doubling, both sides keep the items on `table`."""
 
-ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_SHELL_SYNONYMS = {word: ("blank", "live")[live] for word, live in phrases.SHELL_WORDS.items()}
-_SHELL_SYNONYMS |= {word: str(number) for number, word in enumerate(ORDINALS, 2)}
-_MEDICINE_SYNONYMS = {word: ("bad", "good")[good] for word, good in phrases.MEDICINE_WORDS.items()}
+    table: Table
+
+    @property
+    def question(self) -> Question:
+        pot = self.progress.pot
+        offers = (Offer(f"double to {2 * pot:,}", "double"), Offer(f"cash out {pot:,}", "cash out"))
+        return Question("double", f"Double, or cash out {pot:,}", offers)
+
+    def _answered(self, words: list[str]) -> State:
+        progress = self.progress
+        if words in (["double"], ["d"], ["yes"]):
+            doubled = replace(progress, stage=1, round=progress.round + 1, pot=2 * progress.pot)
+            return NewStage(doubled, self.table)
+        if words in (["cash", "out"], ["cash"], ["c"], ["no"]):
+            return NewStage(progress.restarted(), news=f"You leave with {progress.pot:,}.")
+        raise InputError("type `double` or `cash out`; `pot 52000` corrects the pot")
 
 
-def _plain(words: list[str], effect: int) -> list[str]:
-    """Words about an outcome as `result` would put them, sorted."""
-    synonyms = _MEDICINE_SYNONYMS if effect == MEDICINE else _SHELL_SYNONYMS
-    return sorted(synonyms.get(word, word) for word in words)
+def _empty_table(progress: Progress, full: int, lives: list[int]) -> Table:
+    stage = progress.stage if progress.mode == STORY else 1
+    seats = tuple(map(Seat, lives))
+    return Table(full, seats, mode=progress.mode, stage=stage, load=0, dealer=progress.dealer)
+
+
+def _story_stage(progress: Progress, news: str = "") -> State:
+    full = int(STORY_LIVES[progress.stage])
+    return Loading(progress, _empty_table(progress, full, [full, full]), news=news)
+
+
+def _draws(progress: Progress, table: Table, waiting: tuple[int, ...]) -> State:
+    return Drawing(progress, table, waiting) if waiting else Playing(progress, Knowledge(table))
+
+
+def _ended(progress: Progress, table: Table) -> State:
+    [winner], last = table.living, progress.stage == STAGES_IN_A_ROUND
+    onward = replace(progress, stage=progress.stage + 1)
+    if progress.mode == MULTIPLAYER:
+        onward = replace(onward, winners=(*progress.winners, (progress.stage, winner)))
+        news = f"{table.names[winner]} won round {progress.stage}."
+        if not last:
+            return NewStage(onward, news=news)
+        most = max(onward.winnings)
+        richest = table.names[onward.winnings.index(most)]
+        return NewStage(progress.restarted(), news=f"{news} {richest} wins, with {most:,}.")
+    if progress.mode == STORY:
+        if winner:
+            return _story_stage(progress, "You lost the stage. It starts again.")
+        if not last:
+            return _story_stage(onward, "You won the stage.")
+        return NewStage(progress.restarted(), news=f"You won the story, and {progress.pot:,}.")
+    if winner:
+        return NewStage(progress.restarted(), news="You lost the stage. The run pays 0.")
+    if last:
+        return Doubling(progress, table, news=f"You won the stage, and round {progress.round}.")
+    return NewStage(onward, news="You won the stage.")
+
+
+def start(mode: str = DOUBLE_OR_NOTHING, players: int = 2, dealer: int = SCRIPTED) -> State:
+    mode = mode_named(mode)
+    check_range("players", players, 2, len(SEAT_NAMES) if mode == MULTIPLAYER else 2)
+    return NewStage(Progress(mode, players, dealer))
+
+
+def replay(lines: Iterable[str], mode: str = DOUBLE_OR_NOTHING, players: int = 2) -> State:
+    state = start(mode, players)
+    for line in lines:
+        state = state.hear(line)
+    return state

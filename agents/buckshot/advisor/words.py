@@ -1,121 +1,71 @@
-"""Positions, actions and solutions as people read them."""
+"""Tables, moves and chances as people read them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from bottune.agents.buckshot.solver import Solution, Step
-from bottune.core.arrays import Record
-from bottune.games.buckshot.position import (
-    CUFFED,
-    INVERTED,
-    SAWED,
-    SKIP,
-    hand,
-    live_chance,
-    live_shells,
-    lives,
-    seen,
-    seen_live,
-    shells,
-    turn,
-    view_of,
-)
-from bottune.games.buckshot.rules import acts_live, after, effect_of
-from bottune.games.buckshot.terms import (
-    BEER,
-    DEALER,
-    GLASS,
-    ITEMS,
-    MEDICINE,
-    MOST_ITEMS,
-    PHONE,
-    PLAYER,
-    SHOOT_RIVAL,
-    SHOOT_SELF,
-    STEAL,
-)
-
-SIDES = ("player", "dealer")
-KIND = ("blank", "live")
+from bottune.games.buckshot.modes import MULTIPLAYER
+from bottune.games.buckshot.table import SHOOT, Event, Move, Restraint, Table
 
 
-def items_of(load: Record, position: int, side: int) -> list[int]:
-    """A side's items, oldest first."""
-    slots = (slot for slot in range(MOST_ITEMS) if hand(position, side) >> slot & 1)
-    return [int(load["items"][side, slot]) for slot in slots]
+def listed(items: Iterable[str]) -> str:
+    return ", ".join(items) or "no items"
 
 
-def listed(items: Iterable[int]) -> str:
-    return ", ".join(ITEMS[item] for item in items) or "no items"
+def percent(chance: float) -> str:
+    """To a tenth. Only a certainty reads as 0% or 100%."""
+    if chance in (0.0, 1.0):
+        return f"{chance:.0%}"
+    return f"{min(max(chance, 0.001), 0.999):.1%}"
 
 
-def command(action: int, side: int = PLAYER) -> str:
-    """An action as one types it."""
-    if action == SHOOT_SELF:
-        return "shoot self"
-    if action == SHOOT_RIVAL:
-        return f"shoot {SIDES[1 - side]}"
-    return ITEMS[action] if action < STEAL else f"steal {ITEMS[action - STEAL]}"
+def command(table: Table, move: Move) -> str:
+    """A move as one types it."""
+    if move.deed == SHOOT:
+        return table.action_name(move).replace("_", " ")
+    if move.deed == "adrenaline":
+        return "steal nothing"
+    target = "" if move.target is None else table.names[move.target]
+    if move.owner is None:
+        return f"{move.deed} {target}".strip()
+    if table.mode != MULTIPLAYER:
+        return f"steal {move.deed}"
+    return f"steal {move.deed} from {table.names[move.owner]}" + (target and f" on {target}")
 
 
-def result(step: Step) -> str:
-    """How an action turned out, as its user sees it. Empty if it involves no chance."""
-    effect = effect_of(step.action)
-    if effect == MEDICINE:
-        return "good" if step.outcome else "bad"
-    if effect == PHONE:
-        shell = step.outcome >> 1
-        return f"{shell + 1} {KIND[step.outcome & 1]}" if shell else ""
-    if effect in (GLASS, BEER, SHOOT_SELF, SHOOT_RIVAL):
-        return KIND[acts_live(step.position, step.outcome)]
-    return ""
-
-
-def narrate(load: Record, step: Step, secrets: bool = True) -> str:
-    """One line for a step. Without `secrets`, what only the dealer saw is left out."""
-    side = turn(step.position)
-    private = side == DEALER and effect_of(step.action) in (GLASS, PHONE)
-    shown = result(step) if secrets or not private else ""
-    if shown and effect_of(step.action) == PHONE:
+def narrate(before: Table, event: Event, later: Table) -> str:
+    shown = event.result
+    if shown and event.move.deed == "phone":
         shown = "shell " + shown.replace(" ", " is ")
-    line = f"{SIDES[side]}: {command(step.action, side)}" + (f" -> {shown}" if shown else "")
-    later = after(load, step.position, step.action, step.outcome)
-    for each, name in enumerate(SIDES):
-        if lives(later, each) != lives(step.position, each):
-            line += f" ({name}'s lives: {lives(later, each)})"
+    line = f"{before.names[event.move.seat]}: {command(before, event.move)}"
+    line += f" -> {shown}" if shown else ""
+    for name, old, new in zip(before.names, before.seats, later.seats, strict=True):
+        if new.lives != old.lives:
+            line += f" ({name}'s lives: {new.lives})"
     return line
 
 
-def board(load: Record, position: int) -> str:
-    """The table as the player knows it."""
-    view = view_of(position, PLAYER)
-    live = live_shells(view)
-    gun = [f"{live} live, {shells(view) - live} blank"]
-    if turn(view) == PLAYER:  # the dealer's moves betray more than the count says
-        odds = 1 - live_chance(view, 0) if view & INVERTED else live_chance(view, 0)
-        gun.append(f"chamber {odds:.0%} live")
-    gun += [
-        f"shell {shell + 1} {KIND[seen_live(view) >> shell & 1]}"
-        for shell in range(1, shells(view))
-        if seen(view, PLAYER) >> shell & 1
-    ]
-    gun += [word for flag, word in ((SAWED, "sawed"), (INVERTED, "inverted")) if view & flag]
-    lines = [f"  gun     {'; '.join(gun)}"]
-    for side, name in enumerate(SIDES):
-        line = f"  {name}  {lives(view, side)}/{load['max_lives']} lives; "
-        line += listed(items_of(load, view, side))
-        if view & CUFFED and side != turn(view):
-            line += "; handcuffed" if view & SKIP else "; has missed a turn"
-        lines.append(line)
+def seat_marks(table: Table, seat: int) -> list[str]:
+    """What there is to say of a seat, besides its lives and items."""
+    lives, restraint = table.seats[seat].lives, table.seats[seat].restraint
+    if not lives:
+        return ["dead"]
+    marks = ["wire cut"] if table.has_wires and lives == 1 else []
+    if restraint == Restraint.WILL_MISS_TURN:
+        marks.append("jammed" if table.mode == MULTIPLAYER else "handcuffed")
+    elif restraint:
+        marks.append("has missed a turn")
+    return marks
+
+
+def gun_marks(table: Table) -> list[str]:
+    flags = {"sawed": table.sawed, "inverted": table.inverted, "play is reversed": table.reversed}
+    return [word for word, holds in flags.items() if holds]
+
+
+def board(table: Table, shell_odds: Sequence[float]) -> str:
+    gun = [f"{table.live} live, {table.blank} blank", f"chamber {shell_odds[0]:.0%} live"]
+    gun += [f"shell {shell} {kind}" for shell, kind in table.known if shell > 1]
+    lines = [f"  gun     {'; '.join(gun + gun_marks(table))}"]
+    for index, (name, seat) in enumerate(zip(table.names, table.seats, strict=True)):
+        facts = [f"{seat.lives}/{table.max_lives} lives", listed(seat.items)]
+        lines.append(f"  {name:6}  {'; '.join(facts + seat_marks(table, index))}")
     return "\n".join(lines)
-
-
-def reach(solution: Solution) -> str:
-    if solution.complete:
-        return "searched to the end of the load"
-    return f"searched to depth {solution.depth}"
-
-
-def ranked(solution: Solution) -> str:
-    """The actions, best first, with their values."""
-    rows = (f"  {solution.values[each]:+9.4f}  {command(each)}" for each in solution.ranking)
-    return "\n".join([f"Best first, {reach(solution)}:", *rows])

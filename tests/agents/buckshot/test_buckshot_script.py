@@ -2,10 +2,10 @@ import pytest
 
 from bottune.agents.buckshot.script import scripted_options, share
 from bottune.games.buckshot import terms
-from bottune.games.buckshot.openings import Opening
 from bottune.games.buckshot.position import TURN
 from bottune.games.buckshot.rules import after
 from bottune.games.buckshot.terms import BEER, BLANK, GLASS, LIVE, SAW, SHOOT_SELF, STEAL
+from tests.games.buckshot.tables import duel, packed
 
 
 @pytest.mark.parametrize(
@@ -32,8 +32,7 @@ from bottune.games.buckshot.terms import BEER, BLANK, GLASS, LIVE, SAW, SHOOT_SE
     ],
 )
 def test_the_scripted_dealer_does_as_the_real_one(dealer, player, live, blank, steps, expected):
-    hands = ([terms.item_named(name) for name in hand.split()] for hand in (player, dealer))
-    load, position = Opening(3, 3, 3, live, blank, *hands).set_up(terms.SCRIPTED)
+    load, position = packed(duel(3, (3, 3), (live, blank), player, dealer), terms.SCRIPTED)
     position |= terms.DEALER << TURN
     for action, outcome in steps:
         position = after(load, position, action, outcome)

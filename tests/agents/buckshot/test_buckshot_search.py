@@ -5,20 +5,21 @@ import numpy as np
 import pytest
 
 from bottune.agents.buckshot import search
-from bottune.agents.buckshot.policies import new_memories, searching
+from bottune.agents.buckshot.policies import memory_words, searching
 from bottune.agents.buckshot.score import SPACE
 from bottune.agents.buckshot.solver import Solver
 from bottune.agents.buckshot.transpositions import NO_ACTION, new_table, probe, store
 from bottune.core.jit.chance import RNG
-from bottune.games.buckshot.openings import Opening, read_openings
 from bottune.games.buckshot.position import is_over
 from bottune.games.buckshot.rules import after
-from bottune.games.buckshot.terms import MINIMAX, SCRIPTED, SHOOT_SELF, UNIFORM, action_name
+from bottune.games.buckshot.table_files import read_tables
+from bottune.games.buckshot.terms import ITEMS, MINIMAX, SCRIPTED, SHOOT_SELF, UNIFORM, action_name
+from tests.games.buckshot.tables import duel, packed
 
-ENTRIES = read_openings(Path(__file__).parents[2] / "games/buckshot/positions.jsonl")
+ENTRIES = read_tables(Path(__file__).parents[2] / "games/buckshot/positions.jsonl")
 PUBLISHED = SPACE.pack({})
 MODELS = (search.MINIMISING, UNIFORM, SCRIPTED, MINIMAX)
-LARGEST = ENTRIES[-1].opening
+LARGEST = ENTRIES[-1].table
 
 
 def any_weights(seed):
@@ -31,19 +32,19 @@ def test_all_recorded_positions_match():
     minimising, uniform = Solver(PUBLISHED), Solver(PUBLISHED, UNIFORM)
     assert len(ENTRIES) == 153
     for entry in ENTRIES:
-        solution, notes = minimising.solve(*entry.opening.set_up()), entry.notes
+        solution, notes = minimising.solve(*packed(entry.table)), entry.notes
         values = {action_name(action): value for action, value in solution.values.items()}
         assert values == pytest.approx(notes["action_values"], abs=1e-6), notes["id"]
         assert solution.value == pytest.approx(notes["value"], abs=1e-6)
         assert action_name(solution.action) in notes["best_actions"]
-        value = uniform.solve(*entry.opening.set_up()).value
+        value = uniform.solve(*packed(entry.table)).value
         assert value == pytest.approx(notes["value_uniform_dealer"], abs=1e-6), notes["id"]
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_no_part_changes_a_value(model):
     for number, entry in enumerate(ENTRIES[20::12]):
-        start = entry.opening.set_up(model % search.MINIMISING)
+        start = packed(entry.table, model % search.MINIMISING)
         weights, depth = any_weights(number), 24 if entry.notes["states"] < 1000 else 5
         plain = Solver(weights, model, parts=0).solve(*start, depth)
         solvers = [Solver(weights, model, parts=parts) for parts in range(1, search.ALL_PARTS + 1)]
@@ -60,7 +61,7 @@ def test_each_part_saves_work(part):
     def nodes(parts):
         searcher, table = np.zeros(1, search.SEARCHER)[0], new_table(1 << 20)
         for entry in ENTRIES[::3]:
-            load, start = entry.opening.set_up()
+            load, start = packed(entry.table)
             search.prepare(searcher, load, start, PUBLISHED, search.MINIMISING, parts)
             search.best_action(searcher, load, table, start, 7)
         return searcher["nodes"]
@@ -70,32 +71,32 @@ def test_each_part_saves_work(part):
 
 def test_threads_that_share_a_small_table_agree_with_the_record():
     solver = Solver(PUBLISHED, workers=4, table_bytes=1 << 18)
-    solution = solver.solve(*LARGEST.set_up())
+    solution = solver.solve(*packed(LARGEST))
     values = {action_name(action): value for action, value in solution.values.items()}
     assert values == pytest.approx(ENTRIES[-1].notes["action_values"], abs=1e-6)
 
 
 def test_with_no_time_the_answer_is_that_of_a_finished_depth():
-    start = Opening(4, 4, 4, 4, 4, range(1, 9), range(1, 9)).set_up()
+    start = packed(duel(4, (4, 4), (4, 4), *[" ".join(ITEMS[1:])] * 2))
     hurried = Solver(PUBLISHED).solve(*start, seconds=0)
     assert not hurried.complete
     assert hurried.values == pytest.approx(Solver(PUBLISHED).solve(*start, hurried.depth).values)
 
 
 def test_the_policy_takes_the_solvers_action_and_the_first_of_equals():
-    memory, rng = new_memories(4)[0], np.zeros(1, RNG)[0]
+    memory, rng = np.zeros(memory_words(4), np.int64), np.zeros(1, RNG)[0]
     for number, entry in enumerate(ENTRIES):
         weights = any_weights(number) if number % 2 else PUBLISHED
-        load, start = entry.opening.set_up()
+        load, start = packed(entry.table)
         expected = Solver(weights).solve(load, start, 4).action
         assert searching(load, start, 4, weights, rng, memory) == expected
     assert ENTRIES[1].notes["best_actions"] == ["shoot_self", "shoot_dealer"]
-    assert Solver(PUBLISHED).solve(*ENTRIES[1].opening.set_up()).action == SHOOT_SELF
+    assert Solver(PUBLISHED).solve(*packed(ENTRIES[1].table)).action == SHOOT_SELF
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_the_best_line_runs_from_the_best_action_to_the_end(model):
-    solver, (load, start) = Solver(PUBLISHED, model), ENTRIES[100].opening.set_up()
+    solver, (load, start) = Solver(PUBLISHED, model), packed(ENTRIES[100].table)
     solution = solver.solve(load, start)
     line = solver.best_line(load, start, solution)
     assert (line[0].position, line[0].action) == (start, solution.action)

@@ -1,62 +1,71 @@
 import io
+import json
+from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bottune.agents.buckshot.advisor import tracker
+from bottune.agents.buckshot.advisor.advice import Adviser
 from bottune.agents.buckshot.advisor.conversation import HELP, Advisor
-from bottune.agents.buckshot.advisor.tracker import NewStage, Playing
-from bottune.agents.buckshot.advisor.words import board, command, items_of, listed, result
-from bottune.agents.buckshot.score import SPACE
-from bottune.agents.buckshot.solver import Solver, Step
-from bottune.experiments.cli import run
-from bottune.games.buckshot import position as pos
-from bottune.games.buckshot.match import act, deal, new_games
-from bottune.games.buckshot.options import legal_actions
-from bottune.games.buckshot.rules import effect_of
-from bottune.games.buckshot.terms import DEALER, GLASS, PHONE, PLAYER, SCRIPTED, actions_in
+from bottune.agents.buckshot.advisor.payout import fresh_stage, payout_in_play, payout_on_offer
+from bottune.agents.buckshot.advisor.words import command, listed, percent
+from bottune.agents.buckshot.game import GAME
+from bottune.agents.buckshot.sitting import sit
+from bottune.core.game import Player
+from bottune.games.buckshot.modes import MODES, MULTIPLAYER, STORY
+from bottune.games.buckshot.table import Restraint
+from tests.games.buckshot.tables import duel, multiplayer, story
 
 OPENING = ("3", "1 live 3 blank", "phone, magnifying glass, Adrenalin, pills", "2 beers and a saw")
+THREE_SEATS = ("4", "A", "2 2", "adrenaline jammer", "beer", "beer saw")
+WON_STAGE = ("2", "1 1", "saw", "none", "saw", "shoot dealer live")
+RELEASED_WEIGHTS = Path(__file__).parents[2] / "released/weights/search.json"
 
 
-def advisor(*lines):
-    solver = Solver(SPACE.pack({}), SCRIPTED)
-    new = Advisor(SCRIPTED, lambda load, position: solver.solve(load, position, 1))
+def advisor(*lines, mode=MODES[0]):
+    new = Advisor(tracker.start(mode, 3 if mode == MULTIPLAYER else 2), Adviser(depth=1))
     for line in lines:
         assert "Not taken" not in new.hear(line), line
     return new
 
 
-def report(state, following, action):
-    """Play an action, and tell the advisor as much as the player would see."""
-    before, side = state.position, pos.turn(state.position)
-    outcome = result(Step(before, action, act(state, action), 1.0))
-    secret = side == DEALER and effect_of(action) in (GLASS, PHONE)
-    assert "Not taken" not in following.hear(f"{command(action, side)} {'' if secret else outcome}")
+def lines_of(question):
+    return [way.line for offer in question.offers for way in offer.results or [offer]]
 
 
-def test_it_follows_whole_games_of_any_legal_moves():
-    rng = np.random.default_rng(0)
-    for state in new_games(np.arange(20), 3, SCRIPTED).view(np.recarray):
-        following, kept = advisor(), [0, 0]
-        while deal(state):
-            if state.loads == 1:
-                following.hear(str(state.load.max_lives))
-                kept = [0, 0]
-            live = pos.live_shells(state.position)
-            following.hear(f"{live} {pos.shells(state.position) - live}")
-            for side in (PLAYER, DEALER):
-                following.hear(listed(items_of(state.load, state.position, side)[kept[side] :]))
-            while not pos.is_over(now := state.position):
-                if pos.turn(now) == PLAYER:
-                    assert following.state.position == pos.view_of(now, PLAYER)
-                    assert board(following.state.load, now) == board(state.load, now)
-                report(
-                    state, following, int(rng.choice(actions_in(legal_actions(state.load, now))))
-                )
-            kept = [pos.hand(now, side).bit_count() for side in (PLAYER, DEALER)]
-        assert isinstance(following.state, NewStage)
+def answer(state, line):
+    assert line in lines_of(state.question)
+    return state.hear(line)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_what_it_offers_is_enough_to_follow_whole_games(mode):
+    players = 3 if mode == MULTIPLAYER else 2
+    game, options = GAME.configured({"mode": mode, "players": players, "stages": 3})
+    home = Player(game.agents["random"], {})
+    for seed in range(2 if mode == MULTIPLAYER else 20):
+        state = tracker.start(mode, players)
+        for load in sit(options, seed, Player(game.find_rival("scripted", home), {}), home).loads:
+            table = load.opening
+            if isinstance(state, tracker.NewStage):
+                state = answer(state, str(table.stage if mode == STORY else table.max_lives))
+            if isinstance(state, tracker.Opening):
+                state = answer(state, table.names[table.turn])
+            state = answer(state, f"{table.live} {table.blank}")
+            while isinstance(state, tracker.Drawing):
+                question = state.question
+                kept = len(state.table.seats[question.seat].items)
+                drawn = table.seats[question.seat].items[kept:]
+                assert question.fewest <= len(drawn) <= question.most
+                state = state.hear(listed(drawn))
+            assert state.table == table
+            for event in load.seen():
+                if event.move.seat and mode != MULTIPLAYER:
+                    assert state.knowledge.dealer_odds()[event.move] > 0
+                state = answer(state, f"{command(table, event.move)} {event.result}".strip())
+        assert state.news
 
 
 @pytest.mark.parametrize(
@@ -65,14 +74,28 @@ def test_it_follows_whole_games_of_any_legal_moves():
         ("phone 3 live", "Burner phone: the 3rd shell is LIVE"),
         ("phone 3 live", "phone third l"),
         ("steal beer blank", "adrenaline:beer b"),
-        ("shoot self blank", "I shot myself, it was a blank"),
+        ("shoot self blank", "I shot myself, it was a blank round"),
         ("shoot dealer live", "shoot_dealer live"),
         ("shoot dealer live", "dealer live"),
         ("medicine bad", "expired medicine -1"),
     ],
 )
 def test_moves_may_be_put_in_other_words(plain, spoken):
-    assert advisor(*OPENING, spoken).state.position == advisor(*OPENING, plain).state.position
+    assert advisor(*OPENING, spoken).state == advisor(*OPENING, plain).state
+
+
+@pytest.mark.parametrize(
+    ("plain", "spoken"),
+    [
+        ("shoot B blank", "A shoots at b, a blank"),
+        ("shoot self live", "shoot a live"),
+        ("steal saw from C", "steal saw"),
+        ("jammer C", "jam c"),
+    ],
+)
+def test_seats_go_by_their_letters(plain, spoken):
+    states = [advisor(*THREE_SEATS, line, mode=MULTIPLAYER).state for line in (plain, spoken)]
+    assert states[0] == states[1]
 
 
 @pytest.mark.parametrize(
@@ -83,6 +106,7 @@ def test_moves_may_be_put_in_other_words(plain, spoken):
         (1, "5 5", "live + blank is 10"),
         (1, "3", "both counts"),
         (2, "bear", "did you mean 'beer'"),
+        (2, "remote", "not dealt here"),
         (2, "9 beers", "over 8 items"),
         (4, "sahw", "did you mean 'saw'"),
         (4, "saw", "player has no saw"),
@@ -90,6 +114,9 @@ def test_moves_may_be_put_in_other_words(plain, spoken):
         (4, "glass", "`glass live` or `glass blank`"),
         (4, "phone 7 live", "say how it turned out"),
         (4, "dealer shoots me live", "player's turn"),
+        (4, "set shell 9 live", "use 1 to 4"),
+        (4, "set turn", "as in `set turn dealer`"),
+        (4, "target lots", "one whole number"),
         (5, "shoot dealer live", "cannot be"),
     ],
 )
@@ -98,6 +125,64 @@ def test_a_slip_is_explained_and_changes_nothing(done, line, reason):
     before = following.state
     assert reason in following.hear(line)
     assert following.state is before
+
+
+def test_someone_may_join_in_the_middle_of_a_load():
+    seen = ("set turn dealer", "set shell 2 live", "set sawed", "set handcuffed")
+    table = duel(4, (2, 3), (2, 1), "saw", "beer", turn=1, known=((2, "live"),), sawed=True)
+    joined = tracker.replay(["4 2 3", "2 1", "saw", "beer", *seen])
+    assert joined.table == table.with_seat(0, restraint=Restraint.WILL_MISS_TURN)
+    joined = tracker.replay(["3 1 5", "3 1", "", "saw", "set load 4"], STORY)
+    assert joined.table == story(3, (1, 5), (3, 1), "", "saw", load=4)
+    joined = tracker.replay(
+        ["4 2 0 3", "c", "1 1", "", "", "set reversed", "set jammed a"], MULTIPLAYER, 3
+    )
+    table = multiplayer((1, 1), "", "", "", lives=(2, 0, 3), turn=2, reversed=True)
+    assert joined.table == table.with_seat(0, restraint=Restraint.WILL_MISS_TURN)
+
+
+def test_the_story_charges_for_the_players_beer_and_cigarettes():
+    lines = ["2", "", "beer cigarettes", "cigarettes", "cigarettes", "beer live"]
+    assert tracker.replay(lines, STORY).progress.pot == 70_000 - 220 - 495
+
+
+@pytest.mark.parametrize(
+    ("target", "pot", "rounds"),
+    [
+        ("70,000", 70_000, 0),
+        ("70001", 140_000, 1),
+        ("1 million", 1_120_000, 4),
+        ("3 rounds", 280_000, 2),
+    ],
+)
+def test_the_chance_of_a_target_is_that_of_every_round_up_to_it(target, pot, rounds):
+    state, adviser = tracker.replay([*WON_STAGE * 3, f"target {target}"]), Adviser()
+    payout, stage = payout_on_offer(adviser, state.progress, state.table), fresh_stage(adviser)
+    assert stage == pytest.approx(0.945, abs=0.01)
+    assert (payout.target_pot, payout.target) == (pot, pytest.approx(stage ** (3 * rounds)))
+    earlier = tracker.replay([*WON_STAGE, f"target {target}"]).progress
+    assert payout_in_play(adviser, earlier, 0.5).target == pytest.approx(
+        0.5 * stage * payout.target
+    )
+
+
+def test_the_items_in_hand_count_towards_another_round():
+    def another_round(mine, his):
+        state = tracker.replay([*WON_STAGE * 2, "2", "1 1", f"saw {mine}", his, *WON_STAGE[-2:]])
+        return payout_on_offer(Adviser(), state.progress, state.table).another_round
+
+    hand = "handcuffs glass saw"
+    assert another_round(hand, "") > another_round("", "") > another_round("", hand) + 0.02
+
+
+def test_only_a_certainty_reads_as_one():
+    assert [percent(c) for c in (0, 1e-9, 0.784, 1 - 1e-9, 1)] == [
+        "0%",
+        "0.1%",
+        "78.4%",
+        "99.9%",
+        "100%",
+    ]
 
 
 def test_undo_goes_back_line_by_line_even_past_the_end_of_a_stage():
@@ -112,23 +197,80 @@ def test_undo_goes_back_line_by_line_even_past_the_end_of_a_stage():
     assert following.hear("undo") == "Nothing to undo."
 
 
-VOCABULARY = st.sampled_from([*HELP.split(), "adrenaline", "0", "-3", "²", "9" * 30, "\0", "é"])
+ODD_WORDS = ["adrenaline", "a", "off", "0", "-3", "²", "9" * 30, "\0", "é"]
+VOCABULARY = st.sampled_from([*dict.fromkeys(" ".join(HELP.values()).split()), *ODD_WORDS])
+BEGINNINGS = dict(zip(MODES, (OPENING, ("3", "", "saw", "beer"), THREE_SEATS), strict=True))
+LINES = st.lists(VOCABULARY, max_size=3).map(" ".join)
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
-@given(st.integers(0, 4), st.lists(st.lists(VOCABULARY, max_size=3).map(" ".join), max_size=10))
-def test_no_line_breaks_it(done, lines):
-    following = advisor(*OPENING[:done])
+@settings(max_examples=100)
+@given(st.sampled_from(MODES), st.integers(0, 6), st.lists(LINES | LINES.map("set {}".format)))
+def test_no_line_breaks_it(mode, done, lines):
+    following = advisor(*BEGINNINGS[mode][:done], mode=mode)
     for line in lines:
         before = following.state
         if "Not taken" in following.hear(line):
             assert following.state is before
-        if isinstance(following.state, Playing):
-            assert not pos.is_over(following.state.position)
+        assert following.state.question.offers
 
 
-def test_the_command_ranks_the_winning_move_first(monkeypatch, capsys):
-    monkeypatch.setattr("sys.stdin", io.StringIO("2\n1 1\nglass, saw\nnone\nglass live\n"))
-    assert run(["advise"]) == 0
-    last_ranking = capsys.readouterr().out.split("Best first")[-1].splitlines()
-    assert last_ranking[1].endswith("saw")
+def last_ranking(bottune, monkeypatch, lines, *flags):
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([*lines, "quit"])))
+    reply = bottune("advise", *flags)
+    assert reply.code == 0, reply.err
+    return reply.out.lower().split("best first")[-1].splitlines()[1:]
+
+
+def test_the_command_gives_chances(bottune, monkeypatch):
+    ranking = last_ranking(bottune, monkeypatch, ["2", "1 1", "glass, saw", "none", "glass live"])
+    assert ranking[0].split() == ["100%", "saw"]
+    ranking = last_ranking(bottune, monkeypatch, ["1", ""], "--set", "mode=story")
+    assert [row.split(None, 1) for row in ranking[:2]] == [
+        ["82.9%", "shoot dealer"],
+        ["68.3%", "shoot self"],
+    ]
+
+
+@pytest.mark.parametrize("flags", [[], ["--agent", "search"], ["--weights", RELEASED_WEIGHTS]])
+def test_a_sawed_gun_with_a_known_blank_is_best_fired_at_oneself(flags, bottune, monkeypatch):
+    lines = ["3 1 2", "1 live 1 blank", "saw, glass", "none", "saw", "glass blank"]
+    best = last_ranking(bottune, monkeypatch, lines, *flags)[0]
+    assert best.endswith("shoot self")
+    assert ("%" in best) == (not flags)
+
+
+def test_solve_gives_chances_in_every_mode(bottune):
+    positions = [
+        {
+            "max_lives": 2,
+            "player_lives": 1,
+            "dealer_lives": 1,
+            "live": 1,
+            "blank": 2,
+            "known": {"2": "live"},
+        },
+        {
+            "max_lives": 2,
+            "player_lives": 1,
+            "dealer_lives": 1,
+            "live": 1,
+            "blank": 1,
+            "turn": "dealer",
+        },
+        {"mode": "story", "stage": 1, "player_lives": 2, "dealer_lives": 2, "live": 1, "blank": 2},
+        {
+            "mode": "multiplayer",
+            "max_lives": 3,
+            "seats": [{"lives": 1}] * 2,
+            "live": 1,
+            "blank": 1,
+            "turn": "B",
+        },
+    ]
+    Path("p.json").write_text(json.dumps(positions))
+    reply = bottune("solve", "p.json", "--win-probability", "--json")
+    answers = [json.loads(line) for line in reply.out.splitlines()]
+    assert [each["win_probability"] for each in answers] == pytest.approx([1, 0.5, 199 / 240, 0.5])
+    assert [each["action"] for each in answers] == ["shoot_self", None, "shoot_dealer", "shoot_A"]
+    assert all(each["exact"] for each in answers)
+    assert "story mode has no uniform" in bottune("solve", "p.json", "--against", "uniform").err

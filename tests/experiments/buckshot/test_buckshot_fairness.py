@@ -1,23 +1,23 @@
 import numba
 import numpy as np
 
-from bottune.agents.buckshot.one_game import bot
-from bottune.agents.buckshot.policies import SEARCH, pick
+from bottune.agents.buckshot.policies import pick
+from bottune.agents.buckshot.roster import SEARCH, duel_memories
 from bottune.agents.buckshot.solver import Solver
-from bottune.core.game import Player
 from bottune.core.jit.kernel import compiled_for
 from bottune.games.buckshot import position as pos
+from bottune.games.buckshot.dealt import DealtDuel
 from bottune.games.buckshot.match import PLAY_GAMES, new_games, play_games
-from bottune.games.buckshot.openings import Opening
 from bottune.games.buckshot.options import player_options
 from bottune.games.buckshot.rules import after
 from bottune.games.buckshot.terms import BLANK, LIVE, PHONE, SHOOT_RIVAL, UNIFORM
+from tests.games.buckshot.tables import duel, packed
 
 OWN, OTHERS = 0, 1
 
 
 def test_the_players_choice_ignores_what_the_dealers_phone_said():
-    load, start = Opening(2, 1, 1, 2, 4, [], [PHONE]).set_up()
+    load, start = packed(duel(2, (1, 1), (2, 4), "", "phone"))
     state = new_games(np.array([0]), 1, UNIFORM).view(np.recarray)[0]
     state.load = load
     fair, peeking = set(), set()
@@ -26,7 +26,8 @@ def test_the_players_choice_ignores_what_the_dealers_phone_said():
         for step in ((SHOOT_RIVAL, BLANK), (PHONE, 1 << 1 | next_shell), (SHOOT_RIVAL, BLANK)):
             position = after(load, position, *step)
         state.position = position
-        fair.add(bot(Player(SEARCH, SEARCH.space.start), 4)(state))
+        memory = duel_memories(SEARCH, 4)[0]
+        fair.add(DealtDuel(state).ask(SEARCH.policy, 4, SEARCH.space.pack({}), memory))
         peeking.add(Solver(SEARCH.space.pack({})).solve(load, position, 4).action)
     assert (len(fair), len(peeking)) == (1, 2)
 

@@ -10,11 +10,15 @@ from bottune.agents.buckshot.game import GAME
 from bottune.core.errors import InputError, Mismatch
 from bottune.core.game import GameSetup, Player
 from bottune.experiments.cli import run
+from bottune.experiments.spec.game_task import rebuild
+from bottune.experiments.spec.task_spec import Flags
+from bottune.experiments.tasks import load_spec
 from bottune.games.buckshot.terms import DEALERS
 
 POSITIONS = Path(__file__).parents[2] / "games/buckshot/positions.jsonl"
 SEARCH = GAME.agents["search"]
 START = Player(SEARCH, SEARCH.space.start)
+RANDOM = Player(GAME.agents["random"], {})
 TUNED = Player(SEARCH, SEARCH.tuned(GAME.options.start))
 
 
@@ -29,7 +33,7 @@ def play(player, against, seeds, **options):
 
 
 def test_a_random_player_wins_as_often_as_in_the_original():
-    wins = play(Player(GAME.agents["random"], {}), "uniform", range(100_000)).wins
+    wins = play(RANDOM, "uniform", range(100_000)).wins
     assert wins.mean() == pytest.approx(0.223, abs=0.005)
 
 
@@ -48,7 +52,9 @@ def test_a_game_alone_goes_as_in_a_batch_and_its_recording_verifies(against, tmp
     batch = play(TUNED, against, range(12), stages=3)
     assert batch.wins.tolist() == (batch.scores == 3).tolist()
     for seed, won in enumerate(batch.scores):
-        shown = GameSetup({"depth": 4, "stages": 3}, TUNED, dealer(against), seed, tmp_path / "g")
+        shown = GameSetup(
+            GAME.options.check({"stages": 3}), TUNED, dealer(against), seed, tmp_path / "g"
+        )
         assert GAME.play_one(shown).scores == [won, won < 3]
         assert GAME.verify(tmp_path / "g").endswith("loads match")
 
@@ -122,7 +128,45 @@ def test_a_person_may_mistype_ask_for_a_hint_and_leave(monkeypatch, capsys):
     played, out = interact(monkeypatch, capsys, "99\nshot\nsaw\nhint\nquit\n", 4)
     assert (played.scores, out.count("Not taken")) == ([0, 0], 3)
     assert "the player has no saw" in out
-    assert "Best first" in out
+    assert "Chance of winning the stage" in out
+
+
+def test_undo_takes_back_the_persons_move_and_all_that_followed(monkeypatch, capsys):
+    _, straight = interact(monkeypatch, capsys, "shoot dealer\n", 4)
+    _, undone = interact(monkeypatch, capsys, "undo\nshoot self\nundo\nshoot dealer\n", 4)
+    assert "Nothing to undo." in undone
+    _, again = undone.split("Took back `shoot self`.\n")
+    assert straight.endswith(again)
+    assert "player: shoot dealer" in again
+
+
+def test_a_person_may_take_a_seat_among_four(bottune, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("hint\n" + "1\n" * 100))
+    modes = ("--set", "mode=multiplayer", "--set", "players=4", "--against", "random")
+    reply = bottune("play", "buckshot", "--interactive", *modes, "--seed", 3, "--replay", "g.jsonl")
+    assert "Chance of winning the round" in reply.out
+    assert reply.out.rstrip().endswith("wins.")
+    assert "loads match" in bottune("verify", "buckshot", "g.jsonl").out
+
+
+def test_a_run_stored_without_its_dealers_version_meets_the_first_one():
+    task = load_spec("buckshot", Flags(against=["scripted"])).measuring_task()
+    stored = json.loads(json.dumps(task.source))
+    del stored["rivals"]["scripted"]["version"]
+    released = rebuild(stored, task.space)
+    assert [each.versions()["agent scripted"] for each in (released, task)] == ["1", "2"]
+    seeds = np.arange(20_000)
+    first, second = (
+        GAME.play(
+            task.options,
+            RANDOM.side(20_000),
+            each.rivals["scripted"].side(20_000),
+            seeds,
+            0 * seeds,
+        )
+        for each in (released, task)
+    )
+    assert 0 < np.mean(first.wins != second.wins) < 0.02
 
 
 def test_the_picture_has_a_bar_for_each_utility():

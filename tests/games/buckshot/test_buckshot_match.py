@@ -54,7 +54,7 @@ def test_items_survive_a_reload_within_their_caps(dealer, late_saws):
                 assert len(hand) >= min(8, len(kept[side]) + 2)
                 assert all(hand.count(item) <= CAPS[item] for item in hand)
                 if state.load.max_lives == 2 and SAW in hand:
-                    saws.add(state.loads > 1)
+                    saws.add(state.load.number > 1)
                 kept[side] = hand
             shoot_it_out(state)
     assert saws == ({True} if late_saws else set())
@@ -64,7 +64,7 @@ def test_three_stages_end_at_the_first_death_and_start_afresh():
     won = set()
     for state in games(100, stages=3):
         while deal(state):
-            if state.loads == 1:
+            if state.load.number == 1:
                 assert len(items(state, 0)) <= 5
                 assert {pos.lives(state.position, side) for side in (0, 1)} == {
                     state.load.max_lives

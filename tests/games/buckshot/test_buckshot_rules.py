@@ -2,7 +2,6 @@ import pytest
 
 from bottune.games.buckshot import position as pos
 from bottune.games.buckshot import terms
-from bottune.games.buckshot.openings import Opening
 from bottune.games.buckshot.options import dealer_options, legal_actions, player_options
 from bottune.games.buckshot.rules import after, chance
 from bottune.games.buckshot.terms import (
@@ -22,11 +21,11 @@ from bottune.games.buckshot.terms import (
     STEAL,
     UNKNOWN,
 )
+from tests.games.buckshot.tables import duel, packed
 
 
 def table(player="", dealer="", live=2, blank=2, lives=(3, 3), kind=terms.UNIFORM):
-    hands = ([terms.item_named(name) for name in hand.split()] for hand in (player, dealer))
-    return Opening(4, *lives, live, blank, *hands).set_up(kind)
+    return packed(duel(4, lives, (live, blank), player, dealer), kind)
 
 
 def play(load, position, *steps):

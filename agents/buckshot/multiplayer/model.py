@@ -1,0 +1,112 @@
+"""Each seat's chance of winning the round from where the search stops.
+
+A living seat has a strength, and its chance is its share of all the strength at the table. The
+parameters add to the logarithm of a strength. At their start, strength is just lives.
+"""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+
+from bottune.agents.buckshot.chances.odds import odds_from_log
+from bottune.core.arrays import Floats, Record
+from bottune.core.jit.kernel import kernel, no_alloc
+from bottune.core.parameters import Real
+from bottune.core.space import Space
+from bottune.games.buckshot.modes import DEALT_ITEMS, MULTIPLAYER
+from bottune.games.buckshot.multiplayer.position import (
+    ALL_KINDS,
+    JAMMED,
+    MOST_SEATS,
+    SKIPPED,
+    Position,
+    alive,
+    hand,
+    lives,
+    next_alive,
+    turn,
+)
+from bottune.games.buckshot.position import count, live_chance, shells
+from bottune.games.buckshot.terms import ALL_ITEMS
+
+Chances: TypeAlias = tuple[float, float, float, float]  # by seat
+
+ITEMS = DEALT_ITEMS[MULTIPLAYER]
+_LOG_LIVES = np.array([0.0, *(round(math.log(lives), 6) for lives in range(1, 8))])
+
+# The items come first, in the order of ITEMS.
+SPACE = Space(
+    {ALL_ITEMS[item]: Real(0.0, -0.3, 0.8) for item in ITEMS},  # for each one held
+    crowding=Real(0.0, -0.8, 0.3),  # times the square of the share of its slots that are full
+    lives=Real(1.0, 0.2, 3.0),  # times the logarithm of its lives
+    duel_lives=Real(1.0, 0.2, 3.0),  # the same, once only two are left
+    duel_items=Real(1.0, 0.0, 4.0),  # what the items' worth is then multiplied by
+    last_life=Real(0.0, -1.0, 1.0),
+    turn=Real(0.0, -0.5, 1.0),  # being the seat to move
+    duel_turn=Real(0.0, -0.5, 2.0),
+    armed_turn=Real(0.0, -0.5, 1.0),  # the same, times the worth of its items
+    sure_turn=Real(0.0, -0.5, 1.0),  # the same, times how sure the chamber is, from 0 to 1
+    next_turn=Real(0.0, -0.5, 0.5),  # being the seat after that, of three or more
+    jammed=Real(0.0, -1.0, 0.5),  # being due to miss a turn
+    duel_jammed=Real(0.0, -2.0, 0.5),
+    shell_seen=Real(0.0, -0.2, 0.4),  # for each in the gun that it has seen
+)
+PARAMS = SPACE.dtype
+
+JUDGE = np.dtype(
+    [
+        ("params", PARAMS),
+        ("utility", "f8", (ALL_KINDS,)),
+        ("halves", "f8", (MOST_SEATS, 2, 16)),  # by seat: the worth of each half of a hand's slots
+    ],
+    align=True,
+)
+
+
+@kernel
+def prepare_judge(judge: Record, load: Record, weights: Floats) -> None:
+    judge.params = weights.view(PARAMS)[0]
+    for index in range(len(ITEMS)):
+        judge.utility[ITEMS[index]] = weights[index]
+    for seat in range(load.players):
+        for half in range(2):
+            for slot in range(4):
+                worth = judge.utility[load.items[seat, 4 * half + slot]]
+                for smaller in range(1 << slot):
+                    total = judge.halves[seat, half, smaller] + worth
+                    judge.halves[seat, half, smaller | 1 << slot] = total
+
+
+@kernel(_nrt=False, forceinline=True)
+def strength(judge: Record, position: Position, seat: int, duel: bool, following: int) -> float:
+    params, seats = judge.params, position.seats
+    own, slots = lives(seats, seat), hand(seats, seat)
+    if own == 0:
+        return 0.0
+    items = judge.halves[seat, 0, slots & 15] + judge.halves[seat, 1, slots >> 4]
+    items += params.crowding * (count(slots) * count(slots) / 64)
+    total = params.last_life * (own == 1) + params.shell_seen * count(position.marks >> 8 * seat)
+    total += params.duel_lives * _LOG_LIVES[own] if duel else params.lives * _LOG_LIVES[own]
+    total += params.duel_items * items if duel else items
+    if seat == turn(seats):
+        total += (params.duel_turn if duel else params.turn) + params.armed_turn * items
+        if shells(position.gun):
+            total += params.sure_turn * (2 * live_chance(position.gun, 0) - 1) ** 2
+    elif seats >> JAMMED + seat & 1 and not seats >> SKIPPED + seat & 1:
+        total += params.duel_jammed if duel else params.jammed
+    elif seat == following and not duel:
+        total += params.next_turn
+    return odds_from_log(total)
+
+
+@no_alloc
+def guessed_chances(judge: Record, position: Position) -> Chances:
+    """Exact when only one seat is alive."""
+    duel, following = alive(position.seats) == 2, next_alive(position.seats, turn(position.seats))
+    a = strength(judge, position, 0, duel, following)
+    b = strength(judge, position, 1, duel, following)
+    c = strength(judge, position, 2, duel, following)
+    d = strength(judge, position, 3, duel, following)
+    total = a + b + c + d
+    return a / total, b / total, c / total, d / total

@@ -1,0 +1,1 @@
+"""Buckshot Roulette for two to four seats, without a dealer."""
