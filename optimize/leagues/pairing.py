@@ -9,7 +9,7 @@ from bottune.optimize.leagues.ratings import Fit
 
 MOST_PICKS = 128  # in a round; further blocks repeat them
 # Everyone's rating matters this much, beside 1 for the leader's. Fitted on benchmarks/leagues.py.
-EVERYONE = 0.02
+EVERYONE = 0.08
 
 
 def next_groups(
