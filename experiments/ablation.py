@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 
 from bottune.core.errors import InputError
+from bottune.core.notices import log
 from bottune.core.parameters import Array
 from bottune.core.space import Params, Space
 from bottune.core.wording import columns, counted, number, plain, quoted
 from bottune.experiments.present.summary import gain_text
+from bottune.experiments.runs import open_run
+from bottune.experiments.tasks import reopen_task
 from bottune.optimize import Task
 from bottune.optimize.measure.scores import gains, judge_sides
 from bottune.optimize.measure.statistics import estimate_gain
@@ -20,6 +23,7 @@ from bottune.optimize.runs.run import Run
 from bottune.optimize.search.schedule import Schedule, draw_schedule, fixed_rivals
 from bottune.optimize.search.seeds import Purpose
 from bottune.optimize.settings import MOST_MEASURED_GAMES
+from bottune.optimize.workers.choice import evaluating, open_workers
 from bottune.optimize.workers.evaluator import Evaluator
 
 USUAL_SECONDS = 300
@@ -40,6 +44,25 @@ class Plan:
     @property
     def games(self) -> int:
         return (len(self.lineups) + 2) * len(self.schedule)  # tuned and start play too
+
+
+def ablate_run(
+    name: str | None,
+    games: int | None,
+    only: Sequence[str],
+    seed: int,
+    workers: int | None,
+    cluster: str | None,
+) -> dict[str, Any]:
+    run = open_run(name)
+    check_ablatable(run)
+    task, then = reopen_task(run), run.legs[-1].versions
+    if drifted := [key for key, now in task.versions().items() if then.get(key) != str(now)]:
+        log.warning("Warning: changed since this run was tuned: %s.", ", ".join(drifted))
+    planned = plan(run, task, games, seed, only)
+    pool = open_workers(task, workers, cluster=cluster)
+    with evaluating(task, pool, "Ablating", planned.games) as evaluator:
+        return ablate(run, evaluator, planned)
 
 
 def check_ablatable(run: Run) -> None:
@@ -138,7 +161,7 @@ def ablate(run: Run, evaluator: Evaluator, plan: Plan) -> dict[str, Any]:
     }
 
 
-def describe(found: dict[str, Any]) -> str:
+def ablation_text(found: dict[str, Any]) -> str:
     rows = [["Parameter", "effect", "start", "tuned", "gain (95%)"]]
     results = [*found["parameters"], {"name": "all together"} | found["all"]]
     reaches = [

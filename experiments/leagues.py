@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from bottune.core.errors import InputError, pick
 from bottune.core.space import Params
+from bottune.experiments.runs import pausing, remember
 from bottune.experiments.spec.game_spec import GameSpec
 from bottune.experiments.spec.task_spec import Flags, TaskSpec
 from bottune.experiments.tasks import load_spec
+from bottune.optimize import league
 from bottune.optimize.leagues.arena import Arena, TaskArena, key_of
 from bottune.optimize.leagues.standings import League
 
@@ -37,6 +40,14 @@ def open_arena(target: str, players: Sequence[str], flags: Flags, folder: Path |
     )
     arena._identity = replace(spec.identity, agent="custom", command=command, source=source)
     return arena
+
+
+def play_league(arena: Arena, folder: Path | None, **how: Any) -> League:
+    """`how` goes to `league`."""
+    if folder:
+        remember(folder)
+    with pausing(folder):
+        return league(arena, run=folder, progress=True, **how)
 
 
 def reopen_arena(league: League) -> Arena:

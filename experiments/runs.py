@@ -10,7 +10,9 @@ from itertools import count
 from pathlib import Path
 
 from bottune.core.errors import InputError
+from bottune.core.notices import log
 from bottune.core.weights import WeightFile
+from bottune.core.wording import quoted
 from bottune.optimize.leagues.standings import League, load_league
 from bottune.optimize.runs.run import Run, load_run
 from bottune.optimize.runs.store import FILE, NotATuningRun
@@ -51,6 +53,17 @@ def remember(folder: Path) -> None:
             with ELSEWHERE.open("a") as file:
                 is_torn = ELSEWHERE.read_bytes()[-1:] not in b"\n"
                 file.write("\n" * is_torn + json.dumps(str(folder)) + "\n")
+
+
+@contextlib.contextmanager
+def pausing(folder: Path | None) -> Iterator[None]:
+    """On an interrupt, say how to go on."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        if folder and is_run(folder):
+            log.warning("\nPaused. Carry on with: bottune resume %s", quoted(folder))
+        raise
 
 
 def is_run(folder: Path) -> bool:

@@ -12,7 +12,7 @@ from bottune.experiments.cli.measuring import MOST_GAMES
 
 def report(
     runs: Annotated[
-        list[str] | None, Argument(metavar="[RUN]...", help="Runs; the latest by default.")
+        list[str] | None, Argument(metavar="RUN", help="Runs; the latest by default.")
     ] = None,
     output: Annotated[
         Path,
@@ -60,22 +60,9 @@ def ablate(
     as_json: options.Json = False,
 ) -> None:
     """Rank the parameters by what is lost when each goes back to its start, on fresh games."""
-    from bottune.experiments import ablation
-    from bottune.experiments.runs import open_run
-    from bottune.experiments.tasks import reopen_task
-    from bottune.optimize.workers.choice import evaluating, open_workers
+    from bottune.experiments.ablation import ablate_run, ablation_text
 
-    state = open_run(run)
-    ablation.check_ablatable(state)
-    task = reopen_task(state)
-    then = state.legs[-1].versions
-    if drifted := [name for name, now in task.versions().items() if then.get(name) != str(now)]:
-        log.warning("Warning: changed since this run was tuned: %s.", ", ".join(drifted))
-    plan = ablation.plan(state, task, games, seed, only or ())
-    with evaluating(
-        task, open_workers(task, workers, cluster=cluster), "Ablating", plan.games
-    ) as evaluator:
-        found = ablation.ablate(state, evaluator, plan)
+    found = ablate_run(run, games, only or (), seed, workers, cluster)
     if as_json:
         return options.print_json(found)
-    print(ablation.describe(found))
+    print(ablation_text(found))

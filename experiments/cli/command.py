@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 from typing import Any
 
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from bottune.core.notices import log
 
@@ -19,6 +19,12 @@ class Group(TyperGroup):
 
 
 class Command(TyperCommand):
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        for param in self.params:  # `<str>` after an argument says nothing
+            if isinstance(param, TyperArgument):
+                vars(param)["display_type_rich"] = lambda ctx: None
+        super().format_options(ctx, formatter)
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         values, _, given = self.make_parser(ctx).parse_args(list(args))
         for param, times in Counter(given).items():

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bottune.core.errors import InputError, RunError, pick
+from bottune.core.errors import pick
 from bottune.experiments.cli import options
 from bottune.experiments.cli.leagues import print_league
 from bottune.experiments.export import FORMATS
@@ -14,33 +14,12 @@ from bottune.experiments.export import FORMATS
 
 def runs(as_json: options.Json = False) -> None:
     """List the runs begun from this folder, the latest last."""
-    from bottune.core.wording import columns, number, plain
-    from bottune.experiments.present.summary import gain_text
-    from bottune.experiments.runs import known_folders, open_any
-    from bottune.optimize import Run
+    from bottune.experiments.present.run_list import list_runs, run_list_text
 
-    listed = []
-    for folder in known_folders():
-        try:
-            run = open_any(folder)
-        except (InputError, RunError) as error:
-            print(error, file=sys.stderr)
-            continue
-        kind = run.settings.optimizer if isinstance(run, Run) else "league"
-        keys = ("status", "games", "verdict", "gain", "gain_ci")
-        listed.append(
-            {"run": str(folder), "task": run.facts.identity.task, "optimizer": kind}
-            | {key: getattr(run, key, None) for key in keys}
-        )
+    listed = list_runs()
     if as_json:
         return options.print_json(listed)
-    rows = [["Run", "task", "optimizer", "status", "verdict", "games", "gain (95%)"]]
-    for each in listed:
-        words = [
-            plain(each[key] or "-") for key in ("run", "task", "optimizer", "status", "verdict")
-        ]
-        rows.append([*words, number(each["games"]), gain_text(each)])
-    print("\n".join(columns(rows, 5)) if listed else "No runs yet. Begin one with `bottune tune`.")
+    print(run_list_text(listed))
 
 
 def show(
@@ -53,7 +32,7 @@ def show(
 ) -> None:
     """Say whether a run got better and is still improving, also while it runs."""
     from bottune.experiments.present.summary import summarise
-    from bottune.experiments.present.terminal import describe
+    from bottune.experiments.present.terminal import run_text
     from bottune.experiments.runs import open_any
     from bottune.optimize import Run
 
@@ -63,7 +42,7 @@ def show(
     summary = summarise(state)
     if as_json:
         return options.print_json(summary)
-    print(describe(state, summary, every_parameter, page))
+    print(run_text(state, summary, every_parameter, page))
 
 
 def log(
@@ -75,28 +54,18 @@ def log(
     as_json: Annotated[bool, Option("--json", help="The same as --format jsonl.")] = False,
 ) -> None:
     """Print a run's generations or candidates."""
-    from bottune.experiments.present.league import league_log
-    from bottune.experiments.present.logs import WRITERS
+    from bottune.experiments.present.logs import WRITERS, log_table
     from bottune.experiments.runs import open_any
-    from bottune.optimize import Run
-    from bottune.optimize.runs import tables
-    from bottune.optimize.runs.records import Candidates, Generation
 
     write = WRITERS[pick("format", "jsonl" if as_json else form, WRITERS)]
-    state = open_any(run)
-    if not isinstance(state, Run):
-        write(league_log(state), sys.stdout)
-    elif candidates:
-        write(tables.candidates(state.space, state.rows(Candidates)), sys.stdout)
-    else:
-        write(tables.generations(state.space, state.rows(Generation)), sys.stdout)
+    write(log_table(open_any(run), candidates), sys.stdout)
 
 
 def export(
     source: Annotated[
         str | None,
         Argument(
-            metavar="[RUN|FILE|GAME]",
+            metavar="RUN|FILE|GAME",
             help="A run (the latest by default), a weight file, or a game for its shipped weights.",
         ),
     ] = None,

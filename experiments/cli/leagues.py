@@ -1,17 +1,14 @@
-"""`league`, and what `resume` does with one."""
+"""`league`."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from bottune.core.durations import parse_duration
-from bottune.core.wording import quoted
 from bottune.experiments.cli import options
 
 if TYPE_CHECKING:
-    from bottune.optimize.leagues.arena import Arena
     from bottune.optimize.leagues.standings import League
 
 
@@ -20,7 +17,7 @@ def league(
     players: Annotated[
         list[str] | None,
         Argument(
-            metavar="[PLAYER]...",
+            metavar="PLAYER",
             help="NAME or NAME:SOURCE. By default every agent, or bot and all opponents.",
         ),
     ] = None,
@@ -39,28 +36,13 @@ def league(
     as_json: options.Json = False,
 ) -> None:
     """Rate many players at once, with most games near the top."""
-    from bottune.experiments.leagues import open_arena
-    from bottune.experiments.runs import remember
+    from bottune.experiments.leagues import open_arena, play_league
 
     seconds = parse_duration(time)
     flags = options.flags(None, against, None, sets, pool=False)
     arena = open_arena(target, players or [], flags, run)
-    if run:
-        remember(run)
     how = {"time": seconds, "workers": workers, "cluster": cluster}
     print_league(play_league(arena, run, games=games, seed=seed, **how), as_json)
-
-
-def play_league(arena: "Arena", folder: Path | None, **how: Any) -> "League":
-    from bottune import optimize
-    from bottune.experiments.runs import is_run
-
-    try:
-        return optimize.league(arena, run=folder, progress=True, **how)
-    except KeyboardInterrupt:
-        if folder and is_run(folder):
-            print(f"\nPaused. Carry on with: bottune resume {quoted(folder)}", file=sys.stderr)
-        raise
 
 
 def print_league(found: "League", as_json: bool) -> None:

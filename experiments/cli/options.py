@@ -18,7 +18,7 @@ SOURCES = "start, tuned (what we ship), a file of weights or a run"
 
 GameName = Annotated[str, Argument(metavar="GAME", help=f"One of {GAMES}.", show_default=False)]
 Target = Annotated[str, Argument(metavar="GAME|FILE.toml", help=f"One of {GAMES}; or a config.")]
-RunName = Annotated[str | None, Argument(metavar="[RUN]", help="A run; the latest by default.")]
+RunName = Annotated[str | None, Argument(metavar="RUN", help="A run; the latest by default.")]
 
 AgentName = Annotated[str | None, Option("--agent", metavar="NAME", help="The agent to play.")]
 Against = Annotated[

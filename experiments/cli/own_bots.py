@@ -14,7 +14,7 @@ from bottune.experiments.cli import options
 def init(
     file: Annotated[
         Path | None,
-        Argument(metavar="[FILE.toml]", help="The config to write; my.toml by default."),
+        Argument(metavar="FILE.toml", help="The config to write; my.toml by default."),
     ] = None,
     game: Annotated[
         Path | None, Option(metavar="NAME", help="Write a package with a numba game instead.")
@@ -43,21 +43,15 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Try your own task before a long run: its result, its parameters and its length."""
-    from contextlib import closing
     from dataclasses import asdict
 
-    from bottune.experiments.external.checkup import examine, format_checkup
-    from bottune.experiments.external.task import ExternalTask
+    from bottune.experiments.external.checkup import check_config, format_checkup
     from bottune.experiments.tasks import load_spec
-    from bottune.optimize.workers.choice import open_workers
 
     spec = load_spec(target)
-    task = spec.make_task(spec.space)
-    if not isinstance(task, ExternalTask):
+    if spec.is_built_in:
         raise InputError(f"{target} is a built-in game, which needs no check; try `bottune eval`")
-    settings = spec.settings(None, {}, {}).checked(task)
-    with closing(open_workers(task, workers)) as threads:
-        checkup = examine(task, settings, threads, seed)
+    checkup = check_config(spec, seed, workers)
     if as_json:
         return options.print_json(asdict(checkup))
-    print(format_checkup(checkup, target, bool(task.space)))
+    print(format_checkup(checkup, target, bool(spec.space)))

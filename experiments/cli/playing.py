@@ -53,7 +53,7 @@ def play(
 
 def verify(
     name: options.GameName,
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="Recorded games.")],
+    files: Annotated[list[Path], Argument(metavar="FILE", help="Recorded games.")],
     as_json: options.Json = False,
 ) -> None:
     """Replay recorded games through our rules. Exits 1 at the first difference."""

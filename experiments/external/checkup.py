@@ -3,6 +3,7 @@
 import math
 import shlex
 import time
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -15,6 +16,7 @@ from bottune.core.parameters import Array, Choice, Integer, Parameter, Real
 from bottune.core.space import Params, Space
 from bottune.core.wording import duration, number, plain
 from bottune.experiments.external.task import Call, ExternalTask, abridged
+from bottune.experiments.spec.task_spec import TaskSpec
 from bottune.optimize import Matches
 from bottune.optimize.measure.forecast import forecast
 from bottune.optimize.search.leg import Search
@@ -23,6 +25,7 @@ from bottune.optimize.search.schedule import draw_schedule, fixed_rivals
 from bottune.optimize.search.seeds import Purpose
 from bottune.optimize.settings import Settings
 from bottune.optimize.workers.batches import Workers
+from bottune.optimize.workers.choice import open_workers
 from bottune.optimize.workers.evaluator import Evaluator
 
 FEWEST_SEEDS, MOST_SEEDS = 2, 24
@@ -80,6 +83,14 @@ class _Bench:
         return Matches(rows, drawn.seeds[at], drawn.seats[at], candidates, drawn.rivals[at])
 
 
+def check_config(spec: TaskSpec, seed: int, workers: int | None) -> Checkup:
+    task = spec.make_task(spec.space)
+    assert isinstance(task, ExternalTask)
+    settings = spec.settings(None, {}, {}).checked(task)
+    with closing(open_workers(task, workers)) as threads:
+        return examine(task, settings, threads, seed)
+
+
 def examine(task: ExternalTask, settings: Settings, workers: Workers, seed: int) -> Checkup:
     if task.space:
         Search(task, settings, 0, 0, 0, task.space.pack({}))  # refuses what `tune` would
@@ -102,7 +113,7 @@ def examine(task: ExternalTask, settings: Settings, workers: Workers, seed: int)
     ahead = forecast(settings, noise, workers.count / seconds, is_spared)
     gain = ahead.detectable_gain
     checkup = Checkup(
-        command=abridged(task.describe(bench.call(shown))),
+        command=abridged(task.call_text(bench.call(shown))),
         result={
             "score": float(first.scores[shown]),
             "win": None if first.wins is None else float(first.wins[shown]),

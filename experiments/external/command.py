@@ -86,7 +86,7 @@ class CommandTask(ExternalTask):
         instances = {"instances": f"{len(files)} files, {listed:08x}"}
         return {**super().versions(), **(instances if files else {})}
 
-    def describe(self, call: Call) -> str:
+    def call_text(self, call: Call) -> str:
         with self._processes.workplace() as (worker, workdir):
             return shell_line(self._arguments.of(Scene(call, worker, workdir)))
 

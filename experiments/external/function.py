@@ -63,7 +63,7 @@ class FunctionTask(ExternalTask):
         if any(not isinstance(each, str) for each in table.opponents.values()):
             raise setup.fault("opponents", "a function's opponents are names; give strings")
 
-    def describe(self, call: Call) -> str:
+    def call_text(self, call: Call) -> str:
         params, seeds, *extras = self._request(call).items()
         named = (f"{name}={value!r}" for name, value in extras)
         return f"{self._function}({', '.join([repr(params[1]), repr(seeds[1]), *named])})"

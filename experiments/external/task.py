@@ -85,7 +85,7 @@ class ExternalTask(Task):
         return ()
 
     @abstractmethod
-    def describe(self, call: Call) -> str:
+    def call_text(self, call: Call) -> str:
         """The call, as its author would write it."""
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -7,11 +7,24 @@ from itertools import chain
 from typing import Any, TextIO
 
 from bottune.core.wording import columns, number, plain
+from bottune.experiments.present.league import league_log
+from bottune.optimize import Run
+from bottune.optimize.leagues.standings import League
+from bottune.optimize.runs import tables
+from bottune.optimize.runs.records import Candidates, Generation
 from bottune.optimize.runs.tables import Table
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 CELL_ENDS = frozenset("\r\t;")  # to some spreadsheets, though `csv` would leave them unquoted
 MOST_COLUMNS = 14
+
+
+def log_table(run: Run | League, candidates: bool) -> Table:
+    if isinstance(run, League):
+        return league_log(run)
+    if candidates:
+        return tables.candidates(run.space, run.rows(Candidates))
+    return tables.generations(run.space, run.rows(Generation))
 
 
 def _inert(cell: Any) -> Any:

@@ -16,7 +16,7 @@ PAGE = 50
 NAMED_AT_BOUNDS = 8
 
 
-def describe(
+def run_text(
     run: Run, summary: Mapping[str, Any], every_parameter: bool = False, page: int | None = None
 ) -> str:
     movement = Movement(run)

@@ -61,7 +61,7 @@ class UciTask(ExternalTask):
         named = [v for name, v in self._table.options.items() if "log" not in name.lower()]
         return [name for name in (self._table.book, *named) if isinstance(name, str)]
 
-    def describe(self, call: Call) -> str:
+    def call_text(self, call: Call) -> str:
         limits = [f"{key} {value}" for key in LIMITS if (value := getattr(self._table, key))]
         values = {**self._table.options, **self.space.flatten(call.params)}
         pairs = (f"{name}={spell(value)}" for name, value in values.items())

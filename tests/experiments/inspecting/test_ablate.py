@@ -63,7 +63,7 @@ def test_all_meet_the_same_fresh_matches_and_a_crash_is_a_loss(bottune, monkeypa
     assert "begun from Python" in bottune("ablate").err
     used, task.played = {seed for _, _, seed, _, _ in task.played}, []
     monkeypatch.setattr("bottune.experiments.ablation.check_ablatable", lambda state: None)
-    monkeypatch.setattr("bottune.experiments.tasks.reopen_task", lambda state: task)
+    monkeypatch.setattr("bottune.experiments.ablation.reopen_task", lambda state: task)
     first = bottune("ablate", "--games", 160, "--workers", 1, "--json").json["parameters"][0]
     assert (first["name"], first["failures"], first["verdict"]) == ("a", 40, "better")
     matches = {each[2:] for each in task.played}

@@ -1,0 +1,113 @@
+"""Beginning and resuming the command line's runs, as a client of `bottune.optimize`."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from bottune.core.errors import InputError
+from bottune.core.notices import log
+from bottune.core.wording import assigned
+from bottune.experiments.leagues import play_league, reopen_arena
+from bottune.experiments.runs import find_folder, new_folder, open_any, pausing, remember
+from bottune.experiments.spec.task_spec import Flags
+from bottune.experiments.tasks import load_spec, reopen_task
+from bottune.optimize import Task, tune
+from bottune.optimize.leagues.standings import League
+from bottune.optimize.opening import check_vacant, staleness
+from bottune.optimize.runs.lock import busy
+from bottune.optimize.settings import Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Changes:
+    """The flags that only `tune` has. None leaves the config's value."""
+
+    begin_from: str | None
+    params: Mapping[str, str]
+    freeze: Sequence[str]
+    optimizer: str | None
+    overrides: Mapping[str, str]
+    settings: Mapping[str, Any]  # by their names in `Settings`
+
+
+def begin_run(target: str, flags: Flags, changes: Changes, run: Path | None, **how: Any) -> Path:
+    """Tune in `run`, or in a new folder, and give that. `how` goes to `tune`."""
+    if run:
+        check_vacant(run)
+    spec = load_spec(target, flags)
+    task = spec.tuning_task(changes.begin_from, changes.params, changes.freeze)
+    settings = spec.settings(
+        changes.optimizer, changes.overrides, changes.settings, changes.begin_from
+    ).checked(task)
+    command = _command(target, flags, changes, settings)
+    with nullcontext(run) if run else new_folder(spec.identity.task) as folder:
+        task._identity = replace(spec.identity_in(folder, task), command=command)
+        remember(folder)
+        _play(task, settings, folder, **how)
+    return folder
+
+
+def resume_run(run: str | None, games: int | None, anyway: bool, **how: Any) -> Path:
+    """Go on with a run or a league, up to `games` if that is given."""
+    stored = open_any(folder := find_folder(run))
+    if stored.status == "running":
+        raise busy(folder)
+    if isinstance(stored, League):
+        if stored.status != "finished" or games:
+            total, seed = games or stored.facts.games, stored.facts.seed
+            play_league(reopen_arena(stored), folder, games=total, seed=seed, **how)
+        return folder
+    settings = stored.settings if games is None else replace(stored.settings, games=games)
+    if stored.status != "finished" or settings != stored.settings:
+        task = reopen_task(stored)
+        task._identity = stored.identity
+        _play(task, settings, folder, anyway=anyway, **how)
+    else:
+        stored.refresh_weights()
+        with suppress(InputError):  # a finished run outlives its project
+            if stale := staleness(stored, reopen_task(stored)):
+                log.warning("Warning: %s.", stale)
+    return folder
+
+
+def _play(task: Task, settings: Settings, folder: Path, **how: Any) -> None:
+    arguments = asdict(settings)
+    overrides = arguments.pop("overrides")
+    with pausing(folder):
+        tune(task, run=folder, settings=overrides, progress=True, **arguments, **how)
+
+
+def _command(target: str, flags: Flags, changes: Changes, settings: Settings) -> str:
+    """The command that repeats a run, with no flag that leaves the result as it is."""
+    given = {
+        "agent": flags.agent,
+        "set": _pairs(flags.options),
+        "from": changes.begin_from,
+        "param": _pairs(changes.params),
+        "freeze": list(changes.freeze),
+        "against": list(flags.against),
+        "against-weights": flags.against_weights,
+        "self-play": changes.settings["self_play"],
+        "duels": changes.settings["duels"],
+        "optimizer": settings.optimizer,
+        "setting": _pairs(changes.overrides),
+        "games": settings.games,
+        "verdict-games": changes.settings["verdict_games"],
+        "seed": settings.seed,
+        "parallel": changes.settings["parallel"],
+    }
+    words = ["bottune", "tune", target]
+    for name, value in given.items():
+        if isinstance(value, bool):
+            words.append(f"--{name}" if value else f"--no-{name}")
+        elif value is not None:
+            for each in value if isinstance(value, list) else [value]:
+                words += [f"--{name}", str(each)]
+    return shlex.join(words)
+
+
+def _pairs(table: Mapping[str, object]) -> list[str]:
+    return [assigned({key: value}) for key, value in table.items()]
