@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bottune.experiments.tasks import load_spec
-from bottune.optimize import Task, tune
+from bottune.optimize import Real, Space, Task, tune
 from bottune.optimize.search.schedule import draw_schedule
 from bottune.optimize.search.seeds import Purpose
 from bottune.optimize.workers.evaluator import Evaluator
@@ -71,6 +71,7 @@ def overhead(folder: Path, games: int) -> None:
         "tuning that program": tuning("a", f'{command}\nresult = "number"\ndirection = "max"'),
         "tuning a function": tuning("b", 'python = "game.py:play"'),
     }
+    tune(lambda params, seed: 0.0, Space(x=Real(0, 0, 1)), games=40)  # for its imports
     print(f"{'ms a game':24}{'CPU':>6}{'wall':>7}")
     found = [milliseconds(work) for work in jobs.values()]
     added = (found[1][0] - found[0][0], found[1][1] - found[0][1])

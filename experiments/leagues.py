@@ -12,7 +12,7 @@ from bottune.core.errors import InputError, pick
 from bottune.core.space import Params
 from bottune.experiments.runs import pausing, remember
 from bottune.experiments.spec.game_spec import GameSpec
-from bottune.experiments.spec.task_spec import Flags, TaskSpec
+from bottune.experiments.spec.task_spec import OWN_BOT, Flags, TaskSpec
 from bottune.experiments.tasks import load_spec
 from bottune.optimize import league
 from bottune.optimize.leagues.arena import Arena, TaskArena, key_of
@@ -92,7 +92,7 @@ def _of_programs(spec: TaskSpec, players: Sequence[str]) -> Arena:
         name, _, source = (player, "", "") if player in known else player.partition(":")
         if not source and (os.path.exists(name) or name == "start") and name not in known:
             name, source = bot, name
-        name = pick("player", name, known)
+        name = bot if name.lower() in OWN_BOT and name not in known else pick("player", name, known)
         if source and name != bot:
             raise InputError(f"{name} is a program without parameters; write {bot}:{source}")
         return spec.params(source) if source else known[name]

@@ -18,16 +18,9 @@ def holds(params: dict[str, Any], turn: int, own: int, rival: int) -> bool:
     return turn > 0 and turn >= params["hold"] + params["chase"] * (rival - own)
 
 
-def play(
-    params: dict[str, Any],
-    seed: int,
-    seat: int,
-    opponent: str | None,
-    opponent_params: dict[str, Any] | None,
-) -> str:
-    """One game against a named opponent, or else against a past champion's values."""
-    rival = opponent_params or OPPONENTS[str(opponent)]
-    players = [params, rival] if seat == 0 else [rival, params]
+def play(params: dict[str, Any], seed: int, seat: int, lineup: list[Any]) -> str:
+    """One game, as `seat` sees it. Each seat holds an opponent's name, or values of the bot."""
+    players = [OPPONENTS[each] if isinstance(each, str) else each for each in lineup]
     banks = [0, 0]
     for number in range(10_000):
         mover, turn = number % 2, 0

@@ -43,6 +43,7 @@ class Checkup:
     players: int
     opponents: list[str]
     self_play: float | None
+    duels: bool
     watched: list[str]
     seeds: int
     repeats: bool
@@ -123,6 +124,7 @@ def examine(task: ExternalTask, settings: Settings, workers: Workers, seed: int)
         players=task.seats,
         opponents=list(task.opponents),
         self_play=settings.self_play,
+        duels=settings.duels,
         watched=task.watched,
         seeds=seeds,
         repeats=np.array_equal(_seen(first), _seen(again), equal_nan=True),
@@ -260,7 +262,7 @@ def format_checkup(checkup: Checkup, target: str, has_parameters: bool) -> str:
         f"{key} {number(value)}" for key, value in checkup.result.items() if value is not None
     ]
     own = [f"past champions ({checkup.self_play:.0%} of games)"] if checkup.self_play else []
-    rivals = ", ".join([*checkup.opponents, *own])
+    rivals = "other candidates" if checkup.duels else ", ".join([*checkup.opponents, *own])
     if checkup.repeats:
         repeats = f"yes: {checkup.seeds} seeds gave the same results twice"
     else:

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -49,18 +49,30 @@ def load_weights(spec: str, task: str, agent: Agent, to_tune: bool = False) -> W
     # Users' own tasks get renamed, so those are told apart by their parameters instead.
     if weights.task.lower() != task.lower() and (is_game(task) or is_game(weights.task)):
         raise InputError(f"{spec} holds weights for {weights.task}, not {task}; give other weights")
-    return weights
+    if is_game(task):
+        return weights
+    # Release 0.1.0 tuned some integers of SPSA lists, which come with steps, as reals.
+    listed = [name for name, each in agent.space.items() if isinstance(each, Integer) and each.step]
+    sets = [replace(each, params=_rounded(each.params, listed)) for each in weights.sets]
+    return replace(weights, sets=sets)
+
+
+def _rounded(values: Params, names: Iterable[str]) -> Params:
+    """An SPSA tune ends on fractions, and engines get them rounded."""
+    whole = {name.lower() for name in names}
+    return values | {
+        name: math.floor(value + 0.5)
+        for name, value in values.items()
+        if name.lower() in whole and isinstance(value, float) and math.isfinite(value)
+    }
 
 
 def read_weights(path: Path, task: str, agent: Agent) -> WeightFile:
     """A weight file of ours, or bare values, which are taken to be for this task and agent."""
     if (values := read_values(path)) is None:
         return read_weight_file(path)
-    whole = {name.lower() for name, each in agent.space.flat.items() if isinstance(each, Integer)}
-    for name, value in values.items():  # an SPSA tune ends on fractions; engines get them rounded
-        if name.lower() in whole and isinstance(value, float) and math.isfinite(value):
-            values[name] = math.floor(value + 0.5)
-    return WeightFile(task, agent.name, agent.version, [WeightSet({}, values)])
+    whole = [name for name, each in agent.space.flat.items() if isinstance(each, Integer)]
+    return WeightFile(task, agent.name, agent.version, [WeightSet({}, _rounded(values, whole))])
 
 
 def load_checked(spec: str, task: str, agent: Agent) -> WeightFile:

@@ -173,6 +173,14 @@ def test_rounding_what_may_be_a_real_number_is_remarked_on(project):
         assert ("Warning: a will be whole" in project.eval().err) == is_remarked
 
 
+def test_weights_that_hold_a_listed_integer_as_a_fraction_are_rounded(project):
+    project.write("list", "x,3.4,0,9,1,0.002")
+    project.referee("echo $2", "parameter_list = 'list'", parameters="")
+    weights = {"format": 1, "task": "my", "agent": "custom", "agent_version": 1}
+    old = project.write("old.json", json.dumps(weights | {"sets": [{"params": {"x": 6.7}}]}))
+    assert project.eval("--weights", old).json["score"] == 7
+
+
 def irace(project, parameters, body="echo 1", games=24):
     project.script(f'shift 4; (IFS="|"; echo "$*") >> calls; {body}')
     project.write("p.txt", parameters)
