@@ -221,7 +221,9 @@ def test_a_badly_set_option_is_mended(project):
     example = (Path(__file__).parents[3] / "examples/chess/stockfish.toml").read_text()
     assert len(example.splitlines()) <= 10
     project.write("my.toml", example.replace("/usr/games/stockfish", STOCKFISH))
-    found = project.tune("--games", 80, "--verdict-games", 60).json
+    found = project.tune(
+        "--games", 80, "--verdict-games", 60, "--optimizer", "spsa", "--duels"
+    ).json
     assert (found["verdict"], found["failures"]) == ("better", 0)
 
 
