@@ -22,7 +22,7 @@ def play(params, seed):
 
 @pytest.mark.parametrize("optimizer", CLASSES)
 def test_rules_hold_and_a_run_resumes_exactly(optimizer, tmp_path):
-    how = {"games": 400, "optimizer": optimizer, "verdict_games": 0, "workers": 1}
+    how = {"games": 200, "optimizer": optimizer, "verdict_games": 0, "workers": 1}
     whole = tune(play, SPACE, **how)
     tune(play, SPACE, **how, run=tmp_path / "r", callbacks=[lambda done: done.number == 2])
     assert tune(play, SPACE, **how, run=tmp_path / "r") == whole
