@@ -22,6 +22,8 @@ class Page:
 
     `view` turns the address's query into the variables of `template`, a Jinja template that
     extends "app.html". It runs on any thread, and raises `InputError` for a query it cannot read.
+    Slow work belongs in a block, inside an element with that block's name as its `id` and with
+    `data-later`: the browser then asks for the block again, and the variable `part` is set.
     """
 
     title: str

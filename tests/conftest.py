@@ -55,7 +55,7 @@ def chromium():
 def new_tab(chromium):
     """Tabs of one browser window. If a strict one writes to its console, the test fails."""
     window, strict_tabs = chromium.new_context(), []
-    window.set_default_timeout(40_000)
+    window.set_default_timeout(200_000)  # a page may have to compile a game
 
     def open_tab(strict=True):
         tab = window.new_page()

@@ -1,6 +1,6 @@
 """Buckshot Roulette, bound to its agents. Each mode is a variant."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,8 +13,10 @@ from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Ints
 from bottune.core.errors import InputError
 from bottune.core.game import Game, GameSetup, Played, Player, Side
+from bottune.core.host import Host
 from bottune.core.jit.kernel import compiled_for
 from bottune.core.notices import log
+from bottune.core.pages import Page
 from bottune.core.parameters import Choice, Integer
 from bottune.core.space import Params, Space
 from bottune.core.task import Results
@@ -64,7 +66,7 @@ class DoubleOrNothing(Game):
         "random": roster.RANDOM,
     }
     dealers = roster.DEALERS
-    extras = frozenset({"replay", "interactive"})
+    extras = frozenset({"replay", "watch", "interactive"})
     presets = PRESETS
 
     def variant(self, options: Params) -> Game:
@@ -102,6 +104,11 @@ class DoubleOrNothing(Game):
 
     def draw(self, figure: "Figure", options: Params, start: Player, tuned: Player) -> str | None:
         return draw_items(figure, options["mode"], start, tuned)
+
+    def pages(self, host: Host) -> Mapping[str, Page]:
+        from bottune.agents.buckshot.pages import advisor, play
+
+        return {"advisor": advisor.PAGE, "play": play.page(self)}
 
 
 class Story(DoubleOrNothing):

@@ -10,6 +10,7 @@ from bottune.agents.buckshot.advisor.knowledge import Knowledge
 from bottune.agents.buckshot.advisor.points import PointsAdviser
 from bottune.agents.buckshot.advisor.terminal import ask
 from bottune.agents.buckshot.advisor.words import board
+from bottune.agents.buckshot.pages.playback import playback
 from bottune.agents.buckshot.sitting import Sitting, read_choice, sit
 from bottune.core.errors import InputError
 from bottune.core.files import check_writable, write_file
@@ -112,4 +113,5 @@ def play_one(setup: GameSetup) -> Played:
         story = [_spaced(sitting, line) for line in sitting.story(secrets=True)]
     if setup.replay:
         write_file(setup.replay, recording.dumps(sitting.loads))
-    return Played(sitting.scores, "\n".join([*story, "", sitting.ending]).removeprefix("\n"))
+    text = "\n".join([*story, "", sitting.ending]).removeprefix("\n")
+    return Played(sitting.scores, text, playback=playback(setup, sitting) if setup.watch else None)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from jinja2 import Template
+from jinja2 import ChoiceLoader, FileSystemLoader, Template
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -33,7 +33,10 @@ def _pages(name: str) -> dict[str, "Page"]:
 
 @cache
 def _template(path: Path) -> Template:
-    return templates.from_string(path.read_text(encoding="utf-8"))
+    """It can include those beside it, as well as the app's."""
+    assert templates.loader is not None
+    loader = ChoiceLoader([FileSystemLoader(path.parent), templates.loader])
+    return templates.overlay(loader=loader).get_template(path.name)
 
 
 def game_list(request: Request) -> Response:

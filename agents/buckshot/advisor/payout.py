@@ -28,7 +28,9 @@ class Payout:
         if self.this_round == 1.0:
             text = f"You survive another round {percent(self.another_round)} of the time."
         else:
-            text = f"You win this round's {self.pot:,} {percent(self.this_round)} of the time."
+            text = (
+                f"This round pays {self.pot:,}; you win it {percent(self.this_round)} of the time."
+            )
         if self.target is None or self.target_pot is None:
             return text
         if self.target_pot == self.pot:

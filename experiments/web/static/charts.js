@@ -2,6 +2,7 @@
 const dark = matchMedia("(prefers-color-scheme: dark)");
 const near = new WeakSet();
 const drawn = new WeakMap(); // what each element shows
+const given = new WeakMap(); // its range of x, before any zoom
 let loading;
 
 function loadPlotly() {
@@ -97,6 +98,10 @@ async function draw(element) {
   const names = ["ink", "faint", "line", "panel", "inset", "accent"];
   const colours = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`)]));
   const [xaxis, yaxis] = [chart.x, chart.y].map((axis) => axisLayout(axis, colours, chart.small));
+  // Plotly keeps a zoom only for as long as the range that it is given stays the same.
+  const isZoomed = element.layout && String(element.layout.xaxis.range) !== String(given.get(element));
+  if (!isZoomed) given.set(element, xaxis.range);
+  xaxis.range = given.get(element)?.slice();
   if (chart.x.label) xaxis.title = { text: text(chart.x.label), standoff: 6 };
   if (chart.lines.length) xaxis.hoverformat = ",d";
   if (chart.heat) yaxis.autorange = "reversed";
@@ -114,7 +119,7 @@ async function draw(element) {
     font: { family: style.fontFamily, color: colours.faint, size: chart.small ? 11 : 12 },
     showlegend: chart.legend.length > 0,
     legend: { orientation: "h", yref: "container", y: 0, x: 0.5, xanchor: "center" },
-    hovermode: chart.lines.length ? "x unified" : "closest",
+    hovermode: chart.lines.length ? "x unified" : "closest", hoverdistance: -1,
     hoverlabel: { bgcolor: colours.panel, bordercolor: colours.line, font: { color: colours.ink }, namelength: -1 },
     modebar: { bgcolor: "transparent", color: colours.faint, activecolor: colours.accent },
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // a finger scrolls the page

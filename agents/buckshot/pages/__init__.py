@@ -1,0 +1,1 @@
+"""Buckshot Roulette in a browser: the advisor, a game to play, and the playback of one."""

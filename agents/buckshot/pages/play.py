@@ -1,0 +1,42 @@
+"""A game against the dealer, or against bots in multiplayer, with hints on request."""
+
+import secrets
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bottune.agents.buckshot.pages.advisor import ADVISER, warm_up
+from bottune.agents.buckshot.pages.shared import VALUES, Address, board
+from bottune.agents.buckshot.sitting import sit
+from bottune.core.game import Game, Player
+from bottune.core.pages import Page
+from bottune.games.buckshot.modes import MULTIPLAYER, STAGES_IN_A_ROUND
+
+
+def page(game: Game) -> Page:
+    summary = "Play against the dealer, or against bots in multiplayer, with hints on request."
+    return Page("Play", summary, Path(__file__).with_suffix(".html"), partial(view, game))
+
+
+def view(game: Game, query: Mapping[str, str]) -> dict[str, Any]:
+    fresh_seed = 1 + secrets.randbelow(999_999)
+    if "mode" not in query:
+        return VALUES | {"address": None, "warm_up": warm_up, "fresh_seed": fresh_seed}
+    address = Address.read(query)
+    chosen = {"mode": address.mode, "players": address.players, "stages": STAGES_IN_A_ROUND}
+    game, options = game.configured(chosen)
+    rival = game.find_rival(None if address.mode == MULTIPLAYER else "scripted", game.find_agent())
+    sitting = sit(options, address.seed or 0, Player(rival, rival.tuned(options)), address.lines)
+    knowledge, story = sitting.knowledge, sitting.story()
+    ours = [n for n, line in enumerate(story) if line.startswith(f"{knowledge.table.names[0]}:")]
+    return VALUES | {
+        "address": address,
+        "sitting": sitting,
+        "story": story,
+        "lately": story[ours[-1] if ours else 0 :],
+        "board": board(knowledge.table, () if sitting.over else knowledge.shell_odds()),
+        "wants_hint": "hint" in query,
+        "advise": partial(ADVISER.advise, knowledge),
+        "again": Address(address.mode, address.players, fresh_seed, ()).link(),
+    }

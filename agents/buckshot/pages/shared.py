@@ -1,0 +1,92 @@
+"""What both pages do: keep a game in the address, and show a table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+from urllib.parse import urlencode
+
+from bottune.agents.buckshot.advisor.advice import Advice
+from bottune.agents.buckshot.advisor.words import gun_marks, percent, seat_marks
+from bottune.core.errors import InputError
+from bottune.games.buckshot.modes import DOUBLE_OR_NOTHING, MULTIPLAYER, STORY
+from bottune.games.buckshot.table import Table, mode_named
+
+BETWEEN_LINES = "_"
+MOST_LINES = 1500
+MODE_NAMES = {STORY: "Story", DOUBLE_OR_NOTHING: "Double or Nothing", MULTIPLAYER: "Multiplayer"}
+ICONS = {
+    **{"cigarettes": "🚬", "glass": "🔍", "saw": "🪚", "handcuffs": "🔗", "phone": "📱"},
+    **{"beer": "🍺", "medicine": "💊", "inverter": "🔄", "adrenaline": "💉", "jammer": "📡"},
+    **{"remote": "🔀", "shoot": "🎯"},
+}
+KEYS = "1234567890abcdefgijklmopqrstvwxyz"  # h, n and u have their own buttons
+
+
+@dataclass(frozen=True)
+class Address:
+    """All that a page knows of its game."""
+
+    mode: str
+    players: int
+    seed: int | None
+    lines: tuple[str, ...]
+
+    @classmethod
+    def read(cls, query: Mapping[str, str]) -> Self:
+        lines = tuple(filter(None, query.get("log", "").split(BETWEEN_LINES)))
+        if len(lines) > MOST_LINES:
+            raise InputError(f"a game may have {MOST_LINES:,} moves; start another")
+        players, seed = _whole(query, "players"), _whole(query, "seed")
+        return cls(mode_named(query["mode"]), 2 if players is None else players, seed, lines)
+
+    @property
+    def fields(self) -> dict[str, object]:
+        players = self.players if self.mode == MULTIPLAYER else None
+        log = BETWEEN_LINES.join(self.lines) or None
+        given = {"mode": self.mode, "players": players, "seed": self.seed, "log": log}
+        return {name: value for name, value in given.items() if value is not None}
+
+    def link(self, **more: object) -> str:
+        return "?" + urlencode(self.fields | {k: v for k, v in more.items() if v})
+
+    def then(self, line: str) -> Self:
+        return replace(self, lines=(*self.lines, line.replace(BETWEEN_LINES, " ")))
+
+    @property
+    def undone(self) -> Self:
+        return replace(self, lines=self.lines[:-1])
+
+
+def _whole(query: Mapping[str, str], name: str) -> int | None:
+    text = query.get(name)
+    if text is not None and not (text.isascii() and text.isdigit() and len(text) <= 9):
+        raise InputError(f"{name} is {text!r:.40}; give a whole number of up to nine digits")
+    return None if text is None else int(text)
+
+
+def seat_name(table: Table, seat: int) -> str:
+    if table.mode == MULTIPLAYER:
+        return table.names[seat] if seat else "You (A)"
+    return "Dealer" if seat else "You"
+
+
+def board(table: Table, odds: Sequence[float] = ()) -> dict[str, Any]:
+    """For table.html. `odds` are each shell's, while a load is under way."""
+    seats = [
+        {
+            "name": seat_name(table, index),
+            "lives": seat.lives,
+            "hand": seat.items,
+            "marks": seat_marks(table, index),
+            "to_move": bool(odds) and index == table.turn,
+        }
+        for index, seat in enumerate(table.seats)
+    ]
+    return {"table": table, "seats": seats, "odds": odds, "marks": gun_marks(table)}
+
+
+def ratings(advice: Advice | None) -> dict[str, float]:
+    return {rated.label: rated.chance for rated in advice.moves} if advice else {}
+
+
+VALUES = {"icons": ICONS, "modes": MODE_NAMES, "keys": KEYS, "chance": percent, "rated": ratings}
