@@ -160,7 +160,7 @@ class Space(Mapping[str, Parameter]):
         if spelling in self._parameters:
             return spelling, ()
         folded = str(spelling).strip().lower()
-        if len(names := self._folded.get(folded, ())) == 1:
+        if len(names := self._folded.get(folded, [])) == 1:
             return names[0], ()
         for name in sorted(self._arrays, key=lambda name: not str(spelling).startswith(name)):
             rest = folded.removeprefix(name.lower()).strip()
