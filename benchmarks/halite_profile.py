@@ -1,15 +1,21 @@
-"""Where the time of a two-player `cnn` game goes, and how wide its value sweeps are."""
+"""Where the time of a two-player `cnn` game goes."""
 
 import argparse
 import ctypes
-import re
 import time
 
 import numba
 import numpy as np
 
 from bottune.agents.halite.cnn import values
-from bottune.agents.halite.cnn.policy import CNN, MIND, MIND_BYTES, assign_errands, give_orders
+from bottune.agents.halite.cnn.policy import (
+    CNN,
+    MIND,
+    MIND_BYTES,
+    assign_errands,
+    give_orders,
+    measure_steps_home,
+)
 from bottune.agents.halite.cnn.space import PARAMS
 from bottune.agents.halite.cnn.spending import plan_spending
 from bottune.agents.halite.grid import Bytes, claim
@@ -17,7 +23,7 @@ from bottune.agents.halite.homeward import UNREACHED
 from bottune.core.arrays import Floats, Ints, Record
 from bottune.games.halite.match import new_state, play_games
 from bottune.games.halite.rules import advance, begin
-from bottune.games.halite.view import SIZES, VIEW, new_memory
+from bottune.games.halite.view import SIZES, new_memory
 
 STAGES = (
     "the clock alone",
@@ -61,7 +67,8 @@ def timed_turn(state: Record, seat: int, weights: Floats, memory: Bytes, tally: 
     view, orders, params = state.public, state.orders[seat], weights.view(PARAMS)[0]
     mind = claim(view, memory, MIND_BYTES).view(MIND)[0]
     lap(tally, CLOCK)
-    spawning = plan_spending(mind.areas, view, seat, params, orders)
+    measure_steps_home(mind, view, view.fleets[seat])
+    spawning = plan_spending(mind, view, seat, params, orders)
     lap(tally, SPENDING)
     values.convolve(mind.field, view, seat, weights)
     lap(tally, CONVOLUTION)
@@ -114,21 +121,11 @@ def profile(size: int, seeds: Ints, repeats: int = 3) -> None:
         print(f"  {stage:24}{cost:6.2f} ms {cost / milliseconds.sum():4.0%}")
 
 
-def sweep_lanes() -> int:
-    """How many cells one instruction of a value sweep handles on this machine."""
-    fresh = numba.njit(values.sweep.py_func)  # type: ignore[attr-defined]  # cached code is opaque
-    signature = (numba.from_dtype(values.FIELD), numba.from_dtype(VIEW), numba.int64, numba.uint16)
-    fresh.compile(signature)
-    stores = re.findall(r"call <(\d+) x i16> @llvm\.umax", fresh.inspect_llvm(signature))
-    return max(map(int, stores), default=1)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=50)
     parser.add_argument("--sizes", type=int, nargs="+", default=[32, 64], choices=SIZES)
     args = parser.parse_args()
-    print(f"A value sweep handles {sweep_lanes()} cells per instruction.")
     for size in args.sizes:
         profile(size, np.arange(1, max(1, args.games) + 1))
 

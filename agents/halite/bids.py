@@ -46,9 +46,9 @@ def award_squares(bids: Record, view: Record, seat: int, orders: Record, pile_up
     for newcomer in range(fleet.ships):
         if orders.move[newcomer] == CONVERT:
             continue
-        mobile = can_move(view, fleet, newcomer)
-        for move in range(MOVES):
-            bids.height[newcomer, move] = bids.height[newcomer, move] if mobile else NEVER
+        if not can_move(view, fleet, newcomer):
+            for move in range(MOVES):
+                bids.height[newcomer, move] = NEVER
         ship = newcomer
         while ship >= 0:
             move, height = best_move(bids, ship)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
 from bottune.core.jit.kernel import kernel, no_alloc
-from bottune.games.halite.view import MAX_CELLS, MOVES, distance, move_cost
+from bottune.games.halite.view import MAX_CELLS, distance, move_cost, neighbours
 
 Bytes = NDArray[np.uint8]
 
@@ -44,9 +44,10 @@ def mark_threats(view: Record, seat: int, threatened: Bytes) -> None:
     for player in range(view.players):
         fleet = view.fleets[player]
         for ship in range(fleet.ships if player != seat else 0):
-            mobile = can_move(view, fleet, ship)
-            for move in range(MOVES):
-                threatened[view.step[fleet.cell[ship], move * mobile]] = 1
+            cell, mobile = fleet.cell[ship], can_move(view, fleet, ship)
+            for near in neighbours(view, cell):
+                threatened[near] |= mobile
+            threatened[cell] = 1
     fleet = view.fleets[seat]
     for structure in range(fleet.structures):
         threatened[fleet.structure_cell[structure]] = 0

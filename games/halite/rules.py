@@ -60,6 +60,8 @@ STATE = np.dtype(
         ("wrecks", "i8"),
         ("next_id", "i8"),
         ("over", "i8"),
+        ("bank_to_spare", "i8"),  # this and the next are 0 but for the first engines' replays
+        ("ends_when_bare", "i8"),
         ("twister", TWISTER),
         ("tile", TILE),
     ],
@@ -134,10 +136,11 @@ def move(state: Record, player: int) -> None:
         if moves[ship] != CONVERT:
             cell = fleet.cell[ship]
             cost = move_cost(view.halite[cell])
-            moves[ship] *= cost <= fleet.cargo[ship]
-            fleet.cargo[ship] -= cost * (moves[ship] != STAY)
-            fleet.cell[ship] = view.step[cell, moves[ship]]
-            state.crowd[fleet.cell[ship]] += 1
+            order = moves[ship] = np.uint8(moves[ship] * (cost <= fleet.cargo[ship]))
+            fleet.cargo[ship] -= cost * (order != STAY)
+            fleet.cell[ship] = view.step[cell, order]
+    for ship in range(fleet.ships):  # apart, since a write to an unknown place holds up later reads
+        state.crowd[fleet.cell[ship]] += moves[ship] != CONVERT
 
 
 @no_alloc
@@ -207,13 +210,18 @@ def spawn(state: Record, player: int) -> None:
 
 
 @no_alloc
+def has_means(state: Record, fleet: Record) -> bool:
+    return fleet.ships > 0 or fleet.bank >= SHIP_COST + state.bank_to_spare
+
+
+@no_alloc
 def take_stock(state: Record) -> None:
     """Note who is still alive, and whether the game is over."""
     view = state.public
     alive = 0
     for player in range(view.players):
         fleet, standing = view.fleets[player], state.standings[player]
-        can_play = standing.status != TERMINATED and (fleet.ships > 0 or fleet.bank >= SHIP_COST)
+        can_play = standing.status != TERMINATED and has_means(state, fleet)
         alive += can_play
         standing.bank_after[view.turn] = fleet.bank if standing.status == PLAYING else 0
         if standing.status == PLAYING and (can_play or view.halite_left > 0):
@@ -222,7 +230,7 @@ def take_stock(state: Record) -> None:
     state.over = alive < 2
     if view.halite_left == 0:  # a bare map ends the game once every hold is empty, and only then
         state.over = True
-        for player in range(view.players):
+        for player in range(0 if state.ends_when_bare else view.players):
             for ship in range(view.fleets[player].ships):
                 state.over &= view.fleets[player].cargo[ship] == 0
     state.over |= view.turn == view.turns
@@ -245,7 +253,7 @@ def rank(state: Record) -> None:
     for player in range(view.players):
         fleet, standing = view.fleets[player], state.standings[player]
         standing.score = standing.bank_after[view.turn] = fleet.bank * (standing.status == PLAYING)
-        if standing.status == PLAYING and (fleet.ships > 0 or fleet.bank >= SHIP_COST):
+        if standing.status == PLAYING and has_means(state, fleet):
             standing.last_turn_alive = view.turn
     for player in range(view.players):
         standing = state.standings[player]

@@ -14,12 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.core.arrays import Record
+from bottune.core.jit.intrinsics import count
 from bottune.core.jit.kernel import kernel, no_alloc
+from bottune.games.halite.lanes import load, store
 
 # An integer in a kernel, where its width is chosen for speed and so may be any of numpy's.
 Word: TypeAlias = Any
 
 SIZES = (32, 40, 48, 56, 64)
+STRIP = 8  # cells of a row, or rows, that are handled at once; every size is a multiple
 PLAYER_COUNTS = (2, 4)
 
 OPENING_BANK = 5000
@@ -29,6 +32,7 @@ HOLD = 1000
 MOVE_COST_RATIO = 10
 EXTRACT_RATIO = 4
 INSPIRATION_RADIUS = 4
+DIAMOND = 2 * INSPIRATION_RADIUS + 1  # rows, and columns, in that range
 INSPIRATION_SHIPS = 2
 INSPIRED_YIELD = 3
 
@@ -56,7 +60,9 @@ FLEET = np.dtype(
         ("id", "u2", MAX_SHIPS),  # lasts the ship's life; use it as a key and for nothing else
         ("inspired", "i1", MAX_SHIPS),
         ("structure_cell", "u2", MAX_SHIPS),  # the shipyard, then dropoffs by age
-        ("enemy_rows", "u8", MAX_SIZE),  # bit x of row y: another player has a ship there
+        ("watchers", "i1", MAX_SHIPS),  # enemy ships in the ship's range of inspiration
+        ("rows", "i8", MAX_SIZE),  # bit x of row y: the player has a ship there
+        ("enemy_rows", "i8", MAX_SIZE + DIAMOND - 1),  # the others', as `row_start` numbers rows
     ],
     align=True,
 )
@@ -69,7 +75,8 @@ VIEW = np.dtype(
         ("step", "u2", (MAX_CELLS, MOVES)),  # the cell that a move leads to
         ("x", "u1", MAX_CELLS),
         ("y", "u1", MAX_CELLS),
-        ("reach", "u8", (MAX_SIZE, INSPIRATION_RADIUS + 1)),  # [x, r]: bits x-r to x+r of a row
+        ("reach", "i8", (MAX_SIZE, INSPIRATION_RADIUS + 1)),  # [x, r]: bits x-r to x+r of a row
+        ("row_start", "i8", MAX_SIZE + DIAMOND - 1),  # [y + INSPIRATION_RADIUS], round the torus
         ("fleets", FLEET, MAX_PLAYERS),
         ("size", "i8"),
         ("cells", "i8"),
@@ -91,13 +98,15 @@ POLICY = numba.void(
     numba.from_dtype(ORDERS),
 )
 
-policy = kernel(_nrt=False)  # `no_alloc`, with the entry point that the match loop needs
+# For small kernels in the innermost loops, and those that pass lanes. Python cannot call them.
+inlined = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)
+policy = kernel(_nrt=False)  # the same, with the entry point that the match loop needs
 
 
-def aligned_zeros(count: int) -> NDArray[np.uint8]:
+def aligned_zeros(length: int) -> NDArray[np.uint8]:
     """Bytes that start on a cache line, so that wide vectors do not straddle two."""
-    spare = np.zeros(count + CACHE_LINE, np.uint8)
-    return spare[-spare.ctypes.data % CACHE_LINE :][:count]
+    spare = np.zeros(length + CACHE_LINE, np.uint8)
+    return spare[-spare.ctypes.data % CACHE_LINE :][:length]
 
 
 def new_memory(seats: int) -> NDArray[np.uint8]:
@@ -118,10 +127,12 @@ def lay_out(view: Record, size: int, players: int) -> None:
     for move, (dx, dy) in enumerate([(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)]):
         view["step"][: x.size, move] = (y + dy) % size * size + (x + dx) % size
     columns = np.arange(size)
-    bits = np.uint64(1) << columns.astype(np.uint64)
+    bits = np.int64(1) << columns
     for radius in range(INSPIRATION_RADIUS + 1):
         near = (columns[:, None] + np.arange(-radius, radius + 1)) % size
         view["reach"][:size, radius] = bits[near].sum(axis=1)
+    rows = np.arange(-INSPIRATION_RADIUS, size + INSPIRATION_RADIUS)
+    view["row_start"][: rows.size] = rows % size * size
 
 
 @no_alloc
@@ -136,6 +147,13 @@ def distance(view: Record, a: Word, b: Word) -> int:
     dx = abs(np.int64(view.x[a]) - view.x[b])
     dy = abs(np.int64(view.y[a]) - view.y[b])
     return min(dx, view.size - dx) + min(dy, view.size - dy)
+
+
+@no_alloc
+def neighbours(view: Record, cell: Word) -> tuple[Word, Word, Word, Word]:
+    """North, east, south and west, read at once so that no write in between holds them up."""
+    step = view.step[np.uint16(cell)]
+    return step[NORTH], step[EAST], step[SOUTH], step[WEST]
 
 
 @no_alloc
@@ -156,35 +174,41 @@ def conversion_cost(cargo: int, halite: int) -> int:
     return max(0, DROPOFF_COST - cargo - halite)
 
 
-@no_alloc
-def inspires(view: Record, player: int, cell: int) -> bool:
-    """Whether a ship of `player` would be inspired on `cell` now."""
-    rows = view.fleets[player].enemy_rows
-    x, y, size = view.x[cell], np.int64(view.y[cell]), view.size
+@kernel(_nrt=False, no_cfunc_wrapper=True, forceinline=True)
+def enemies_in_range(view: Record, fleet: Record, cell: Word) -> int:
+    """How many ships would help to inspire one of `fleet` on `cell` now."""
+    x, y = view.x[np.uint16(cell)], view.y[np.uint16(cell)]
     enemies = 0
-    for dy in range(-INSPIRATION_RADIUS, INSPIRATION_RADIUS + 1):
-        near = rows[np.uint8(wrap(y + dy, size))] & view.reach[x, INSPIRATION_RADIUS - abs(dy)]
-        enemies += (near != 0) + (near & (near - np.uint64(1)) != 0)  # two in a row are enough
-    return enemies >= INSPIRATION_SHIPS
+    for line in range(DIAMOND):
+        radius = INSPIRATION_RADIUS - abs(line - INSPIRATION_RADIUS)
+        enemies += count(fleet.enemy_rows[y + line] & view.reach[x, radius])
+    return enemies
 
 
 @no_alloc
 def survey(view: Record) -> None:
     """Work out from the fleets where ships are and which are inspired."""
-    ship_owner = view.ship_owner
+    ship_owner, size = view.ship_owner, view.size
     for cell in range(view.cells):
         ship_owner[cell] = NOBODY
     for player in range(view.players):
-        view.fleets[player].enemy_rows[:] = 0
-    for player in range(view.players):
         fleet = view.fleets[player]
+        for y in range(MAX_SIZE):
+            fleet.rows[y] = 0
         for ship in range(fleet.ships):
             cell = fleet.cell[ship]
+            fleet.rows[view.y[cell]] |= 1 << view.x[cell]
             ship_owner[cell], view.ship_at[cell] = player, ship
-            bit = np.uint64(1) << np.uint64(view.x[cell])
-            for other in range(view.players):
-                view.fleets[other].enemy_rows[view.y[cell]] |= bit * np.uint64(other != player)
     for player in range(view.players):
         fleet = view.fleets[player]
+        rows = fleet.enemy_rows
+        for y in range(0, size, STRIP):
+            everyone = own = load(fleet.rows, y, STRIP)
+            for other in range(view.players):
+                everyone = everyone | load(view.fleets[other].rows, y, STRIP)
+            store(rows, INSPIRATION_RADIUS + y, everyone - own)
+        store(rows, 0, load(rows, size, INSPIRATION_RADIUS))
+        store(rows, size + INSPIRATION_RADIUS, load(rows, INSPIRATION_RADIUS, INSPIRATION_RADIUS))
         for ship in range(fleet.ships):
-            fleet.inspired[ship] = inspires(view, player, fleet.cell[ship])
+            watchers = fleet.watchers[ship] = enemies_in_range(view, fleet, fleet.cell[ship])
+            fleet.inspired[ship] = watchers >= INSPIRATION_SHIPS

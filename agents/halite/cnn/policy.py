@@ -15,7 +15,7 @@ from bottune.agents.halite.cnn.values import (
     iterate_values,
     reward_of_staying,
 )
-from bottune.agents.halite.grid import Bytes, claim, distance_home, mark_threats
+from bottune.agents.halite.grid import Bytes, claim, mark_threats
 from bottune.agents.halite.homeward import (
     ROUTES,
     TURN,
@@ -39,7 +39,10 @@ from bottune.games.halite.view import (
     SOUTH,
     STAY,
     WEST,
+    distance,
     extraction,
+    inlined,
+    neighbours,
     policy,
 )
 
@@ -54,14 +57,26 @@ MIND = np.dtype(
         ("bids", BIDS),
         ("areas", AREAS),
         ("threatened", "u1", MAX_CELLS),
+        ("steps_home", "u1", MAX_CELLS),
         ("errand", "u1", MAX_SHIP_IDS),
+        ("levels_per_value", "f8"),
         ("recall_slack", "f8"),
         ("search_expires", "i8"),
         ("structures_searched", "i8"),
+        ("structures_measured", "i8"),
     ],
     align=True,
 )
 MIND_BYTES = MIND.itemsize
+
+
+@no_alloc
+def measure_steps_home(mind: Record, view: Record, fleet: Record) -> None:
+    for structure in range(mind.structures_measured, fleet.structures):
+        for cell in range(view.cells):
+            away = distance(view, cell, fleet.structure_cell[structure])
+            mind.steps_home[cell] = min(away, mind.steps_home[cell]) if structure else away
+    mind.structures_measured = fleet.structures
 
 
 @no_alloc
@@ -85,18 +100,17 @@ def assign_errands(mind: Record, view: Record, seat: int, params: Record) -> Non
     refresh_routes(mind, view, seat, params)
     for ship in range(fleet.ships):
         cell, ship_id = fleet.cell[ship], fleet.id[ship]
-        if view.structure_owner[cell] == seat:
-            mind.errand[ship_id] = MINE
-        if closing and turns_left <= distance_home(view, fleet, cell) + mind.recall_slack:
+        mind.errand[ship_id] *= view.structure_owner[cell] != seat  # else MINE
+        if closing and turns_left <= mind.steps_home[cell] + mind.recall_slack:
             mind.errand[ship_id] = RECALL
-        elif mind.routes.cost[cell] == UNREACHED and (
-            mind.errand[ship_id] == RETURN or fleet.cargo[ship] >= enough
+        elif (mind.routes.cost[cell] == UNREACHED) & (
+            (mind.errand[ship_id] == RETURN) | (fleet.cargo[ship] >= enough)
         ):
             want(mind.routes, cell)
     extend_search(mind.routes, view, mind.threatened, params.path_burn, params.path_threat)
     for ship in range(fleet.ships):
         cargo, ship_id = fleet.cargo[ship], fleet.id[ship]
-        if cargo >= enough and mind.errand[ship_id] == MINE:
+        if (cargo >= enough) & (mind.errand[ship_id] == MINE):
             _, burned = trip_home(mind.routes, view, fleet.cell[ship])
             if cargo - burned >= enough or cargo >= params.full_cargo:
                 mind.errand[ship_id] = RETURN
@@ -104,15 +118,14 @@ def assign_errands(mind: Record, view: Record, seat: int, params: Record) -> Non
 
 @no_alloc
 def bid_to_mine(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
-    heights, cell = mind.bids.height[ship], fleet.cell[ship]
-    per_unit = 1.0 / (SCALE * mind.field.level)
+    heights, cell, per_unit = mind.bids.height[ship], fleet.cell[ship], mind.levels_per_value
     underfoot = reward_of_staying(mind.field, cell, fleet.cargo[ship], params)
-    heights[STAY] = underfoot * params.stay_factor * per_unit * (view.halite[cell] > 0)
+    heights[STAY] = underfoot * params.stay_factor * per_unit if view.halite[cell] > 0 else 0.0
     for move in range(1, MOVES):
         heights[move] = mind.field.value[MARGIN + view.step[cell, move]] * per_unit
 
 
-@no_alloc
+@inlined
 def bid_to_return(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
     cost, heights, cell = mind.routes.cost, mind.bids.height[ship], fleet.cell[ship]
     least = np.int64(cost[mind.routes.toward[cell]])
@@ -127,20 +140,24 @@ def bid_to_return(mind: Record, view: Record, fleet: Record, ship: int, params: 
 def bid_to_recall(mind: Record, view: Record, fleet: Record, ship: int, params: Record) -> None:
     """Take a shortest way, over poor cells. Haste grows as the turns to spare run out."""
     cell = fleet.cell[ship]
-    away = distance_home(view, fleet, cell)
+    away = np.int64(mind.steps_home[cell])
     haste = params.recall_haste / max(view.turns - view.turn + 1 - away, 0.1)
     for move in range(MOVES):
         square = view.step[cell, move]
-        progress = away - distance_home(view, fleet, square)
+        progress = away - mind.steps_home[square]
         burn = min(view.halite[square] / HOLD, 0.5)
         mind.bids.height[ship, move] = params.bid_returning + haste * (progress - burn)
 
 
-@no_alloc
+@inlined
 def fear_enemies(mind: Record, view: Record, seat: int, ship: int, params: Record) -> None:
     """Never ram, except on our own structures, and shun the squares that an enemy can reach."""
     fleet, heights = view.fleets[seat], mind.bids.height[ship]
     cell = fleet.cell[ship]
+    north, east, south, west = neighbours(view, cell)
+    threats = mind.threatened
+    if not threats[cell] | threats[north] | threats[east] | threats[south] | threats[west]:
+        return
     fear = params.fear + params.fear_cargo * fleet.cargo[ship] * (1.0 / HOLD)
     heights[STAY] -= fear * params.fear_staying * mind.threatened[cell]
     for move in range(1, MOVES):
@@ -157,7 +174,7 @@ def make_way(
     fleet, heights = view.fleets[seat], mind.bids.height[ship]
     cell = fleet.cell[ship]
     best_elsewhere = max(heights[NORTH], heights[EAST], heights[SOUTH], heights[WEST])
-    heights[STAY] += params.bid_staying * (heights[STAY] >= best_elsewhere)
+    heights[STAY] += params.bid_staying if heights[STAY] >= best_elsewhere else 0.0
     if view.structure_owner[cell] == seat:
         heights[STAY] = NEVER
         for move in range(1, MOVES):
@@ -171,6 +188,7 @@ def make_way(
 @no_alloc
 def place_bids(mind: Record, view: Record, seat: int, params: Record, spawning: bool) -> None:
     fleet = view.fleets[seat]
+    mind.levels_per_value = 1.0 / (SCALE * mind.field.level)
     for ship in range(fleet.ships):
         errand = mind.errand[fleet.id[ship]]
         if errand == MINE:
@@ -197,7 +215,8 @@ def give_orders(
 def think(view: Record, seat: int, weights: Floats, memory: Bytes, orders: Record) -> None:
     params = weights.view(PARAMS)[0]
     mind = claim(view, memory, MIND_BYTES).view(MIND)[0]
-    spawning = plan_spending(mind.areas, view, seat, params, orders)
+    measure_steps_home(mind, view, view.fleets[seat])
+    spawning = plan_spending(mind, view, seat, params, orders)
     convolve(mind.field, view, seat, weights)
     iterate_values(mind.field, view, int(params.horizon), params.discount)
     assign_errands(mind, view, seat, params)

@@ -1,16 +1,36 @@
 """When `cnn` turns a ship into a dropoff, and when it spawns."""
 
-from bottune.agents.halite.grid import distance_home
+from bottune.agents.halite.grid import Bytes
 from bottune.agents.halite.vicinity import sum_around, tabulate
 from bottune.core.arrays import Record
 from bottune.core.jit.kernel import no_alloc
-from bottune.games.halite.view import CONVERT, NOBODY, SHIP_COST, conversion_cost
+from bottune.games.halite.view import (
+    CONVERT,
+    EAST,
+    NOBODY,
+    NORTH,
+    SHIP_COST,
+    SOUTH,
+    WEST,
+    conversion_cost,
+)
 
 NO_SHIP = -1
 
 # What brings each feature of the spawn classifier to 1.
 MANY_SHIPS = 100
 RICH_CELL = 400
+
+
+@no_alloc
+def riches_beside(view: Record, seat: int, cell: int, cargo_weight: float) -> int:
+    """What the table gives for a radius of 1. Nine cells are summed sooner than it is built."""
+    cargo, riches = view.fleets[seat].cargo, 0
+    for row in (view.step[cell, NORTH], cell, view.step[cell, SOUTH]):
+        for near in (view.step[row, WEST], row, view.step[row, EAST]):
+            aboard = cargo[view.ship_at[near]] * (view.ship_owner[near] == seat)
+            riches += view.halite[near] + int(cargo_weight * aboard)
+    return riches
 
 
 @no_alloc
@@ -23,8 +43,11 @@ def tabulate_riches(areas: Record, view: Record, fleet: Record, cargo_weight: fl
 
 
 @no_alloc
-def choose_builder(areas: Record, view: Record, fleet: Record, params: Record) -> int:
+def choose_builder(
+    areas: Record, view: Record, seat: int, steps_home: Bytes, params: Record
+) -> int:
     """The ship on the richest site that deserves a dropoff, or NO_SHIP."""
+    fleet = view.fleets[seat]
     if fleet.ships <= params.dropoff_ships * fleet.structures:
         return NO_SHIP
     if view.turns - view.turn < params.dropoff_turns_left:
@@ -34,12 +57,15 @@ def choose_builder(areas: Record, view: Record, fleet: Record, params: Record) -
     tabulated = False
     for ship in range(fleet.ships):
         cell = fleet.cell[ship]
-        if distance_home(view, fleet, cell) < params.dropoff_distance:
+        if steps_home[cell] < params.dropoff_distance:
             continue
-        if not tabulated:
-            tabulate_riches(areas, view, fleet, params.dropoff_cargo)
-            tabulated = True
-        riches = sum_around(areas, view, cell, radius)
+        if radius == 1:
+            riches = riches_beside(view, seat, cell, params.dropoff_cargo)
+        else:
+            if not tabulated:
+                tabulate_riches(areas, view, fleet, params.dropoff_cargo)
+                tabulated = True
+            riches = sum_around(areas, view, cell, radius)
         if riches > richest and view.structure_owner[cell] == NOBODY:
             builder, richest = ship, riches
     return builder
@@ -82,11 +108,11 @@ def wants_ship(view: Record, seat: int, params: Record) -> bool:
 
 
 @no_alloc
-def plan_spending(areas: Record, view: Record, seat: int, params: Record, orders: Record) -> bool:
+def plan_spending(mind: Record, view: Record, seat: int, params: Record, orders: Record) -> bool:
     """Order a conversion if one is due, and return whether to spawn as well."""
     fleet = view.fleets[seat]
     budget = fleet.bank
-    builder = choose_builder(areas, view, fleet, params)
+    builder = choose_builder(mind.areas, view, seat, mind.steps_home, params)
     if builder != NO_SHIP:  # until the bank can pay, this stops spawning, and so saves up
         budget -= conversion_cost(fleet.cargo[builder], view.halite[fleet.cell[builder]])
         if budget >= 0:

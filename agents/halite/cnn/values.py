@@ -1,7 +1,7 @@
 """What each square is worth to a miner: a convolution, then value iteration.
 
 Grids are flat, 16 bits wide where they can be, and have a margin at either end that repeats the
-far side of the torus. Every pass is then one plain loop, which the compiler vectorises.
+far side of the torus. Every pass is then one plain loop over runs of cells.
 """
 
 import numpy as np
@@ -16,14 +16,25 @@ from bottune.agents.halite.cnn.space import (
     tap_name,
 )
 from bottune.core.arrays import Floats, Record
-from bottune.core.jit.kernel import kernel, no_alloc
-from bottune.games.halite.view import HOLD, MAX_CELLS, MAX_SIZE, Word, wrap
+from bottune.core.jit.kernel import no_alloc
+from bottune.games.halite.lanes import greater, load, scaled, store, where
+from bottune.games.halite.view import (
+    HOLD,
+    MAX_CELLS,
+    MAX_SHIPS,
+    MAX_SIZE,
+    Word,
+    inlined,
+    neighbours,
+    wrap,
+)
 
 Grid = NDArray[np.uint16]
 
 HALITE, OWN, ENEMY = range(len(CHANNELS))
 SCALE = 16  # units of value in one halite
 FRACTION = 8  # further bits that rewards keep until the channels are summed
+RUN = 32  # cells handled at once; every map holds a multiple
 RICHEST = 4000  # a cell that holds more looks like this
 MARGIN = (MAX_HORIZON + 1) // 2 * MAX_SIZE  # cell c of a grid is at MARGIN + c
 
@@ -41,6 +52,8 @@ FIELD = np.dtype(
         ("value", "u2", MARGIN + MAX_CELLS + MARGIN),
         ("spare", "u2", MARGIN + MAX_CELLS + MARGIN),
         ("reward", "i4", MAX_CELLS),
+        ("factors", "u2", RUN),  # a sweep's discount; held in a register, LLVM would widen it
+        ("inputs", "i4", MAX_SHIPS),  # of one fleet
         ("taps", "i4", TAP_AT.shape),  # the kernel in fixed point
         ("level", "f8"),  # the halite that counts as one unit of worth
     ],
@@ -51,26 +64,31 @@ FIELD = np.dtype(
 @no_alloc
 def repeat_rows(view: Record, grid: Grid, rows: int) -> None:
     """Fill both margins, `rows` deep."""
-    count = rows * view.size
-    above, last = grid[MARGIN - count :], grid[MARGIN + view.cells - count :]
-    below, first = grid[MARGIN + view.cells :], grid[MARGIN:]
-    for i in range(count):
-        above[i] = last[i]
-    for i in range(count):
-        below[i] = first[i]
+    for offset in range(0, rows * view.size, RUN):
+        above = MARGIN - RUN - offset
+        store(grid, above, load(grid, above + view.cells, RUN))
+        store(grid, MARGIN + view.cells + offset, load(grid, MARGIN + offset, RUN))
 
 
-@kernel(inline="always")
-def sideways(grid: Grid, cell: int, x: int, size: int, reach: int) -> tuple[Word, Word]:
-    """The entries `reach` to the west and east. Reading both sides of the seam avoids a branch."""
-    at = MARGIN + cell
-    west, west_over_seam = grid[np.uint64(at - reach)], grid[np.uint64(at - reach + size)]
-    east, east_over_seam = grid[np.uint64(at + reach)], grid[np.uint64(at + reach - size)]
-    over_west, over_east = x < np.uint8(reach), x >= np.uint8(size - reach)
-    return (
-        np.uint16(west ^ (west ^ west_over_seam) * over_west),
-        np.uint16(east ^ (east ^ east_over_seam) * over_east),
-    )
+@inlined
+def look_sideways(field: Record, view: Record, reach: int, sweeping: bool) -> None:
+    """Fill `spare` from the values `reach` to the west and east: their sum, or a sweep's best.
+
+    What lies over the seam is what the row below reads to its west, and the row above to its east.
+    """
+    value, size = field.value, view.size
+    for window in range(1 + (size > RUN)):
+        at = MARGIN + window * (size - RUN)
+        x = load(view.x, at - MARGIN, RUN)
+        west_seam, east_seam = x < reach, x >= size - reach
+        below, east = load(value, at - reach, RUN), load(value, at + reach - size, RUN)
+        for _ in range(size):
+            west, below = below, load(value, at - reach + size, RUN)
+            above, east = east, load(value, at + reach, RUN)
+            one, other = where(west_seam, below, west), where(east_seam, above, east)
+            best = scaled(greater(one, other), load(field.factors, 0, RUN))
+            store(field.spare, at, greater(load(value, at, RUN), best) if sweeping else one + other)
+            at += size
 
 
 @no_alloc
@@ -95,16 +113,34 @@ def add_columns(field: Record, view: Record, columns: Grid, dx: int, radius: int
 
 
 @no_alloc
+def convolve_3x3(field: Record, view: Record) -> None:
+    """The small kernel has three weights, so one pass can apply them all."""
+    halite, pairs, up = field.value, field.spare, np.uint64(MARGIN - view.size)
+    look_sideways(field, view, np.int64(1), False)
+    repeat_rows(view, halite, np.int64(1))
+    repeat_rows(view, pairs, np.int64(1))
+    taps, down = field.taps[HALITE], np.uint64(MARGIN + view.size)
+    centre, edge, corner = taps[0, 0], taps[0, 1], taps[1, 1]
+    for cell in range(np.uint64(view.cells)):
+        edges = np.uint16(pairs[np.uint64(MARGIN) + cell] + halite[up + cell] + halite[down + cell])
+        corners = np.uint16(pairs[up + cell] + pairs[down + cell])
+        own = halite[np.uint64(MARGIN) + cell]
+        field.reward[cell] = centre * own + edge * edges + corner * corners
+
+
+@no_alloc
 def convolve_halite(field: Record, view: Record, radius: int) -> None:
-    halite, pairs, size = field.value, field.spare, view.size
     for cell in range(view.cells):
-        halite[MARGIN + cell] = min(view.halite[cell], np.int32(RICHEST))
+        field.value[MARGIN + cell] = min(view.halite[cell], np.int32(RICHEST))
+    if radius == 1:
+        convolve_3x3(field, view)
+        return
+    for cell in range(view.cells):
         field.reward[cell] = 0
-    for dx in range(radius + 1):
-        for cell in range(view.cells if dx else 0):
-            west, east = sideways(halite, cell, view.x[cell], size, dx)
-            pairs[MARGIN + cell] = west + east
-        add_columns(field, view, pairs if dx else halite, dx, radius)
+    add_columns(field, view, field.value, np.int64(0), radius)
+    for dx in range(1, radius + 1):
+        look_sideways(field, view, dx, False)
+        add_columns(field, view, field.spare, dx, radius)
 
 
 @no_alloc
@@ -113,14 +149,26 @@ def ship_input(cargo: int, per_hold: float) -> int:
     return int((1 << FRACTION) * (1.0 + per_hold * cargo * (1.0 / HOLD)))
 
 
-@kernel(inline="always")
-def stamp(field: Record, view: Record, cell: int, channel: int, amount: int, radius: int) -> None:
-    x, y, size = np.int64(view.x[cell]), np.int64(view.y[cell]), view.size
-    for dy in range(-radius, radius + 1):
-        row = wrap(y + dy, size) * size
-        for dx in range(-radius, radius + 1):
-            near = np.uint16(row + wrap(x + dx, size))
+@inlined
+def stamp_9x9(field: Record, view: Record, cell: int, channel: int, amount: int) -> None:
+    x, y = np.int64(view.x[cell]), np.int64(view.y[cell])
+    for dy in range(-MAX_RADIUS, MAX_RADIUS + 1):
+        row = wrap(y + dy, view.size) * view.size
+        for dx in range(-MAX_RADIUS, MAX_RADIUS + 1):
+            near = np.uint16(row + wrap(x + dx, view.size))
             field.reward[near] += field.taps[channel, abs(dy), abs(dx)] * amount >> FRACTION
+
+
+@inlined
+def stamp_3x3(field: Record, view: Record, cell: int, channel: int, amount: int) -> None:
+    taps, reward = field.taps[channel], field.reward
+    centre, edge = taps[0, 0] * amount >> FRACTION, taps[0, 1] * amount >> FRACTION
+    corner = taps[1, 1] * amount >> FRACTION
+    north, east, south, west = neighbours(view, cell)
+    for row, middle, side in ((cell, centre, edge), (north, edge, corner), (south, edge, corner)):
+        reward[row] += middle
+        reward[np.uint16(row + east - cell)] += side
+        reward[np.uint16(row + west - cell)] += side
 
 
 @no_alloc
@@ -131,11 +179,13 @@ def convolve_ships(field: Record, view: Record, seat: int, params: Record, radiu
         channel = OWN if player == seat else ENEMY
         per_hold = params.own_cargo if player == seat else params.enemy_cargo
         for ship in range(fleet.ships):
-            amount = ship_input(fleet.cargo[ship], per_hold)
-            if radius == 1:  # a constant radius unrolls
-                stamp(field, view, fleet.cell[ship], channel, amount, 1)
+            field.inputs[ship] = ship_input(fleet.cargo[ship], per_hold)
+        for ship in range(fleet.ships):
+            amount = field.inputs[ship]
+            if radius == 1:
+                stamp_3x3(field, view, fleet.cell[ship], channel, amount)
             else:
-                stamp(field, view, fleet.cell[ship], channel, amount, MAX_RADIUS)
+                stamp_9x9(field, view, fleet.cell[ship], channel, amount)
 
 
 @no_alloc
@@ -150,23 +200,16 @@ def convolve(field: Record, view: Record, seat: int, weights: Floats) -> None:
 
 
 @no_alloc
-def discounted(value: int, factor: Word) -> Word:
-    """`value` times `factor` 65536ths."""
-    return np.uint16(np.uint32(value * factor) >> np.uint32(16))
-
-
-@no_alloc
 def sweep(field: Record, view: Record, reach: int, factor: Word) -> None:
     """Let each cell take the discounted value of those `reach` away, across and then down."""
     value, spare, size = field.value, field.spare, view.size
-    for cell in range(view.cells):
-        west, east = sideways(value, cell, view.x[cell], size, reach)
-        spare[MARGIN + cell] = max(value[MARGIN + cell], discounted(max(west, east), factor))
+    store(field.factors, 0, load(value, 0, RUN) & 0 | factor)
+    look_sideways(field, view, reach, True)
     repeat_rows(view, spare, reach)
-    north, south = spare[MARGIN - reach * size :], spare[MARGIN + reach * size :]
-    for cell in range(view.cells):
-        best = max(north[cell], south[cell])
-        value[MARGIN + cell] = max(spare[MARGIN + cell], discounted(best, factor))
+    for at in range(MARGIN, MARGIN + view.cells, RUN):
+        north, south = load(spare, at - reach * size, RUN), load(spare, at + reach * size, RUN)
+        best = scaled(greater(north, south), load(field.factors, 0, RUN))
+        store(value, at, greater(load(spare, at, RUN), best))
 
 
 @no_alloc

@@ -3,9 +3,9 @@ import itertools
 import numpy as np
 import pytest
 
-from benchmarks.halite_profile import sweep_lanes
 from bottune.agents.halite.cnn.policy import CNN
 from bottune.agents.halite.cnn.space import SPACE, tap_name
+from bottune.agents.halite.cnn.spending import riches_beside, tabulate_riches
 from bottune.agents.halite.cnn.values import (
     FIELD,
     FRACTION,
@@ -15,6 +15,7 @@ from bottune.agents.halite.cnn.values import (
     iterate_values,
 )
 from bottune.agents.halite.sparring import GREEDY, RAMMER
+from bottune.agents.halite.vicinity import AREAS, sum_around
 from bottune.core.parameters import Choice, Integer
 from bottune.core.weights import read_weight_file
 from bottune.games.halite.match import Match, play_games
@@ -78,8 +79,13 @@ def test_doubling_sweeps_equal_one_step_sweeps(size, horizon):
     np.testing.assert_allclose(field["value"][MARGIN:][: size * size], value.ravel(), atol=8)
 
 
-def test_the_sweeps_vectorise():
-    assert sweep_lanes() >= 8
+def test_nine_cells_summed_directly_are_what_the_table_gives():
+    match, areas = scene([(0, 0, 333), (31, 1, 700)], [(1, 0, 900)]), np.zeros(1, AREAS)[0]
+    view = match.view
+    view["halite"][:1024] = np.random.default_rng(1).integers(1000, size=1024)
+    tabulate_riches(areas, view, match.fleets[0], 2.5)
+    for cell in (at(0, 0), at(31, 31), at(0, 1), at(9, 9)):
+        assert riches_beside(view, 0, np.uint16(cell), 2.5) == sum_around(areas, view, cell, 1)
 
 
 def test_a_miner_heads_over_the_edge_for_riches_and_then_stays():

@@ -5,7 +5,7 @@ import pytest
 
 from bottune.games.halite.match import Match
 from bottune.games.halite.rules import BANKRUPT, PLAYING, TERMINATED
-from bottune.games.halite.view import CONVERT, EAST, NORTH, STAY, WEST, distance, inspires
+from bottune.games.halite.view import CONVERT, EAST, NORTH, STAY, WEST, distance, enemies_in_range
 from tests.games.halite.scenes import at, scene, ships_of
 
 
@@ -94,6 +94,6 @@ def test_random_play_keeps_the_view_true(size):
         near = sum(
             owner != 0 and distance(view, cell, other) <= 4 for other, owner in owners.items()
         )
-        assert inspires(view, 0, cell) == (near >= 2)
+        assert enemies_in_range(view, match.fleets[0], cell) == near
         inspired += near >= 2
     assert inspired > 20
