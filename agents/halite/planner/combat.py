@@ -1,8 +1,19 @@
 """What a collision would gain or lose, and so what each move risks."""
 
-from bottune.agents.halite.planner.mind import i64
+from bottune.agents.halite.planner.habits import (
+    FOLLOWING,
+    MEETING,
+    RAMMING,
+    STAYING,
+    USUAL,
+    expect,
+    odds_of,
+    situation_of,
+)
+from bottune.agents.halite.planner.mind import RETURNING, i64, index
 from bottune.agents.halite.planner.survey import help_of
 from bottune.core.arrays import Record
+from bottune.core.jit.intrinsics import lowest
 from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import MOVES, NOBODY, STAY, move_cost
 
@@ -17,9 +28,8 @@ def collision_gain(
 ) -> float:
     """The change in our lead if cargoes `ours` and `theirs` sink. `lead` is `edge` at the cell."""
     in_time = view.turns - view.turn > mind.distance_home[cell] + SALVAGE_TURNS
-    ahead = (mind.ships * (view.players - 1) - mind.foe_count) / (mind.ships + mind.foe_count)
-    hull = (params.ship_loss - params.attrition * ahead) * mind.ship_worth
-    gain = params.their_cargo * theirs - ours - hull
+    gain = params.their_cargo * theirs - ours - mind.hull
+    gain += lead * params.ground * in_time
     return gain + (params.loot * lead * (ours + theirs) - params.collision_cost) * in_time
 
 
@@ -34,24 +44,29 @@ def collision_utility(
     mind: Record, view: Record, seat: int, plan: Record, move: int, params: Record
 ) -> float:
     """The expected gain from the enemies that can end on the cell that `move` leads to."""
-    cell = i64(view.step[plan.cell, move])
+    cell = view.step[index(plan.cell), index(move)]
     landlord = view.structure_owner[cell]
     if landlord == seat:  # a wreck here pays us, and a squatter must not shut the door
         return 0.0
     ours = help_of(plan.cargo, params) * (1.0 if move == STAY else params.help_reach)
-    best = worst = 0.0
+    best = worst = risks = 0.0
+    there = view.ship_owner[cell]
+    approach = RAMMING if there == seat else MEETING if there == NOBODY else FOLLOWING
+    sides = 0
     for side in range(MOVES):
-        origin = view.step[cell, side]
-        owner = view.ship_owner[origin]
-        if owner < 0 or owner == seat:
-            continue
+        owner = view.ship_owner[view.step[cell, side]]
+        sides |= ((owner != NOBODY) & (owner != seat)) << side
+    while sides:
+        side, sides = lowest(sides), sides & (sides - 1)
+        origin = view.step[cell, index(side)]
+        owner = index(view.ship_owner[origin])
         cargo = i64(view.fleets[owner].cargo[view.ship_at[origin]])
         stranded = cargo < move_cost(view.halite[origin])
         if stranded and side != STAY:
             continue
         theirs = help_of(cargo, params) * (1.0 if side == STAY else params.help_reach)
         lead = edge(mind.friends[cell] - ours, mind.enemies[cell] - theirs, params)
-        gain = collision_gain(mind, view, cell, plan.cargo, cargo, lead, params)
+        gain = collision_gain(mind, view, i64(cell), plan.cargo, cargo, lead, params)
         if landlord != NOBODY:
             gain = min(gain, -1.0 * plan.cargo - abs(params.collision_cost))
         if side == STAY:
@@ -60,5 +75,12 @@ def collision_utility(
             hope, fear = params.ram_miner if mining else params.ram_passer, params.fear_occupied
         else:
             hope, fear = 0.0, params.fear_staying if move == STAY else params.fear_moving
+        if params.fear_habits:
+            kind, odds = STAYING if side == STAY else approach, odds_of(plan.cargo - cargo, lead)
+            situation = situation_of(mind, view, origin, cargo, cell, kind)
+            chance = 1.0 if stranded else expect(mind, view, origin, cell, situation, odds)
+            fear *= 1 + params.fear_habits * (chance / USUAL[kind] - 1)
         best, worst = max(best, hope * gain), min(worst, fear * gain)
-    return best + worst
+        risks += min(0.0, fear * gain)
+    worst += params.fear_many * (risks - worst)
+    return best + worst * (1 + params.fear_returning * (plan.role == RETURNING))

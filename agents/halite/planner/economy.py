@@ -1,7 +1,7 @@
 """Spending: whether another ship pays, and where and when to build a dropoff."""
 
 from bottune.agents.halite.planner.mind import BUILDING, NOWHERE
-from bottune.agents.halite.planner.survey import blur_columns, mean_halite, set_falloff, stamp
+from bottune.agents.halite.planner.spread import blur_columns, mean_halite, set_falloff, stamp
 from bottune.core.arrays import Record
 from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import (
@@ -9,11 +9,13 @@ from bottune.games.halite.view import (
     DROPOFF_COST,
     HOLD,
     NOBODY,
+    SHIP_COST,
     conversion_cost,
     distance,
 )
 
 REVIEW_TURNS = 6  # between choices of a site
+ORDINARY = 100  # halite per cell round a structure
 ESCORT_HALF = 1.5  # nearby ships that earn half of `site_escort`
 CARGO_STEPS = 3 / HOLD  # a builder may be this much further away for each halite it brings
 
@@ -28,17 +30,31 @@ def value_ships(mind: Record, view: Record, params: Record) -> None:
     behind = mind.foe_count / (view.players - 1) - mind.ships
     pays = mind.ship_worth > params.spawn_price - params.spawn_deficit * behind
     mind.growing = pays and turns_left > params.spawn_turns
+    afloat = max(1, mind.ships + mind.foe_count)
+    ahead = (mind.ships * (view.players - 1) - mind.foe_count) / afloat
+    mind.hull = (params.ship_loss - params.attrition * ahead) * mind.ship_worth
+    mind.hull += params.last_ships * turns_left / max(1, mind.ships * mind.ships) * (1 - mind.early)
 
 
 @no_alloc
-def choose_site(mind: Record, view: Record, params: Record) -> int:
+def can_spawn(mind: Record, spare: float, params: Record) -> bool:
+    """A dwindling fleet keeps the price of a ship in the bank, and so cannot go bankrupt."""
+    dwindling = mind.ships < params.spawn_reserve * mind.largest_fleet
+    return spare >= SHIP_COST * (1 + dwindling)
+
+
+@no_alloc
+def choose_site(mind: Record, view: Record, fleet: Record, params: Record) -> int:
     """The best cell for a dropoff, or NOWHERE."""
     mean_halite(mind, view, params.site_reach, mind.region)
     set_falloff(mind, view.size, params.site_reach)
     for number in range(mind.ships):
         stamp(mind, view, mind.plans[number].cell, 1.0)
     blur_columns(mind, view.size, params.site_reach, mind.escort)
-    site, best = NOWHERE, params.site_halite
+    served = 0.0
+    for structure in range(fleet.structures):
+        served += mind.region[fleet.structure_cell[structure]] / fleet.structures
+    site, best = NOWHERE, params.site_halite + params.site_served * (served - ORDINARY)
     for cell in range(view.cells):
         beyond = mind.distance_built[cell] - params.site_spacing
         if beyond < 0 or view.structure_owner[cell] != NOBODY:
@@ -59,7 +75,7 @@ def review_site(mind: Record, view: Record, fleet: Record, params: Record) -> No
     if view.turns - view.turn < params.site_turns or mind.ships < needed:
         mind.site = NOWHERE
     elif view.turn % REVIEW_TURNS == 0:
-        mind.site = choose_site(mind, view, params)
+        mind.site = choose_site(mind, view, fleet, params)
     elif mind.site != NOWHERE and view.structure_owner[mind.site] != NOBODY:
         mind.site = NOWHERE
 
@@ -70,7 +86,7 @@ def fund_site(mind: Record, view: Record, fleet: Record, params: Record, orders:
     mind.site_funded = False
     if mind.site == NOWHERE:
         return 0.0
-    builder, nearest = 0, 1.0 * view.cells
+    builder, nearest, funds = 0, 1.0 * view.cells, 1.0 * fleet.bank
     for number in range(mind.ships):
         plan = mind.plans[number]
         away = distance(view, plan.cell, mind.site)
@@ -79,11 +95,13 @@ def fund_site(mind: Record, view: Record, fleet: Record, params: Record, orders:
             orders.move[plan.ship], plan.settled, plan.role = CONVERT, True, BUILDING
             mind.site_funded = True
             return 1.0 * cost
+        unloading = mind.logs[plan.id].returning and mind.distance_built[plan.cell] < away
+        funds += params.site_income * plan.cargo * unloading
         if away - CARGO_STEPS * plan.cargo < nearest:
             builder, nearest = number, away - CARGO_STEPS * plan.cargo
     price = max(0.0, DROPOFF_COST - view.halite[mind.site] - params.site_cargo)
-    mind.site_funded = fleet.bank >= price
+    mind.site_funded = funds >= price
     plan = mind.plans[builder]
-    if fleet.bank >= conversion_cost(plan.cargo, view.halite[mind.site]):
+    if funds >= conversion_cost(plan.cargo, view.halite[mind.site]):
         plan.role, plan.target = BUILDING, mind.site
     return price if nearest <= params.site_saving else 0.0

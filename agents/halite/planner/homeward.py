@@ -1,9 +1,22 @@
 """The way home: how far it is, what it costs, and when a ship should take it."""
 
-from bottune.agents.halite.planner.mind import HUNTING, MINING, NOWHERE, RETURNING, f32, i64, index
-from bottune.agents.halite.planner.survey import Map
+from bottune.agents.halite.planner.mind import (
+    BAND,
+    FAR,
+    HUNTING,
+    MINING,
+    NOWHERE,
+    RETURNING,
+    STRIP,
+    f32,
+    i32,
+    i64,
+    index,
+)
+from bottune.agents.halite.planner.spread import Map
 from bottune.core.arrays import Record
 from bottune.core.jit.kernel import no_alloc
+from bottune.games.halite.lanes import highest, lesser, load, raw, store
 from bottune.games.halite.view import (
     EAST,
     HOLD,
@@ -15,22 +28,26 @@ from bottune.games.halite.view import (
     distance,
 )
 
-FAR = f32(1e9)
-
-
-@no_alloc
-def steps_between(a: float, b: float, size: float) -> float:
-    """The distance between two coordinates, the short way round."""
-    gap = abs(a - b)
-    return gap if gap < size - gap else size - gap
-
 
 @no_alloc
 def add_home(mind: Record, view: Record, home: int, distances: Map) -> None:
-    x, y, size = mind.x[home], mind.y[home], f32(view.size)
-    for cell in range(view.cells):
-        away = steps_between(mind.x[cell], x, size) + steps_between(mind.y[cell], y, size)
-        distances[cell] = away if away < distances[cell] else distances[cell]
+    size = view.size
+    for y in range(size):
+        down = mind.gaps[size + y - view.y[home]]
+        for x in range(0, size, STRIP):
+            away = load(mind.gaps, size + x - view.x[home], STRIP) + down
+            store(distances, y * size + x, lesser(away, load(distances, y * size + x, STRIP)))
+
+
+@no_alloc
+def bound_hauls(mind: Record, view: Record) -> None:
+    for band in range(view.size // BAND):
+        for strip in range(view.size // STRIP):
+            first = band * BAND * view.size + strip * STRIP
+            least = load(mind.haul, first, STRIP)
+            for row in range(1, BAND):
+                least = lesser(least, load(mind.haul, first + row * view.size, STRIP))
+            mind.least_haul[band, strip] = i32(-highest(0 - raw(least))).view(f32)
 
 
 @no_alloc
@@ -67,13 +84,8 @@ def measure_distances(mind: Record, view: Record, fleet: Record) -> None:
         mind.distance_home[cell] = (
             mind.haul[cell] if mind.site_funded else mind.distance_built[cell]
         )
+    bound_hauls(mind, view)
     sort_outwards(mind, view)
-
-
-@no_alloc
-def danger(mind: Record, cell: int) -> float:
-    """How far enemies dominate a cell, from 0 to 1."""
-    return mind.enemies[cell] / (mind.enemies[cell] + mind.friends[cell] + f32(1))
 
 
 @no_alloc
@@ -82,7 +94,7 @@ def price_ways_home(mind: Record, view: Record, params: Record) -> None:
     turn, fear = f32(mind.pace * params.return_pace), f32(params.return_danger)
     for cell in range(view.cells):
         burn = mind.halite[cell] * f32(1 / MOVE_COST_RATIO)
-        mind.toll[cell] = turn + burn + fear * danger(mind, cell)
+        mind.toll[cell] = turn + burn + fear * mind.danger[cell]
         mind.cost_home[cell] = FAR
     farthest = f32(0)
     for number in range(mind.ships):
@@ -129,5 +141,5 @@ def should_unload(mind: Record, view: Record, plan: Record, params: Record) -> b
     by_home = mind.distance_home[plan.cell] + mind.distance_home[plan.target]
     detour = max(0.0, by_home - distance(view, plan.cell, plan.target)) + params.return_turns
     slack = params.return_slack + params.return_slack_growing * mind.growing
-    slack += params.return_slack_danger * danger(mind, plan.cell)
+    slack += params.return_slack_danger * mind.danger[plan.cell]
     return detour * (HOLD - plan.cargo) < slack * plan.cargo

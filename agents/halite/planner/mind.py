@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from bottune.games.halite.view import (
-    INSPIRATION_RADIUS,
+    DIAMOND,
     MAX_CELLS,
+    MAX_PLAYERS,
     MAX_SHIP_IDS,
     MAX_SHIPS,
     MAX_SIZE,
     MOVES,
+    STRIP,
 )
 
 f32: Any = np.float32  # in loops over the map, so that they fill wide vectors
@@ -23,16 +25,19 @@ index: Any = np.uint32  # an unsigned index needs no check for wrapping round
 
 MINING, RETURNING, BUILDING, HUNTING = range(4)
 NOWHERE = -1
-DIAMOND = 2 * INSPIRATION_RADIUS * (INSPIRATION_RADIUS + 1) + 1  # cells in inspiration range
+BAND = 4  # rows of strips that make a block
+STRIPS, BANDS = MAX_SIZE // STRIP, MAX_SIZE // BAND
+FAR = f32(1e9)
+SITUATIONS, ODDS = 32, 9  # in which habits are noted; see habits.py
 
 MAPS = (
-    "x",
-    "y",
     "halite",
     "watchers",  # enemy ships in inspiration range
     "pressure",  # enemy ships in the wider area, from 0 to 1
     "friends",  # our ships nearby, weighted by distance and room in the hold
     "enemies",  # likewise theirs
+    "danger",  # how far enemies dominate, from 0 to 1
+    "close",  # our ships within a few steps less theirs, weighted likewise
     "gift",  # what enemies gain per turn if one more of our ships comes here
     "favour",  # what they lose if one of our ships leaves
     "surroundings",  # mean halite nearby
@@ -45,10 +50,7 @@ MAPS = (
     "toll",  # of one step on that way
     "worth",  # of a visit in the far future
     "worth_now",  # what a visit at once adds to that
-    "effort",  # turns that a visit takes, travel aside
     "draft",  # work space for blurring
-    "from_north",
-    "from_south",
 )
 MAP_LENGTH = MAX_CELLS + 80  # the padding keeps the maps off each other's cache sets
 
@@ -65,20 +67,29 @@ PLAN = np.dtype(
         ("settled", "i8"),  # its order is given, and it needs no square
         ("rate", "f8"),  # halite per turn from going to the target
         ("rate_here", "f8"),  # and from staying
+        ("most", "f4"),  # that any cell can be worth, for the room left
+        ("load", "f4"),  # turns charged per step away from home
+        ("haul", "f4"),  # from its own cell
+        ("exposure", "f4"),  # the share of a cell's worth that full danger takes
         ("utility", "f8", MOVES),  # of each move, in halite
     ],
     align=True,
 )
-LOG = np.dtype(  # what a ship remembers from turn to turn
+LOG = np.dtype(  # what we remember of a ship from turn to turn
     [
         ("returning", "i8"),
         ("delay", "i8"),  # turns for which its way home has been blocked
         ("target", "i8"),
         ("looked", "i8"),  # the turn on which it last searched the whole map
+        ("seen", "i8"),  # the last turn on which it was afloat, if it is an enemy's
     ],
     align=True,
 )
-FOE = np.dtype([("cell", "i8"), ("cargo", "i8"), ("owner", "i8")], align=True)
+FOE = np.dtype([("cell", "i8"), ("cargo", "i8"), ("owner", "i8"), ("watchers", "i8")], align=True)
+HABIT = np.dtype([("chances", "f4"), ("taken", "f4")])
+CHANCE = np.dtype(  # that an enemy has this turn to end on a cell that we can reach
+    [("id", "u2"), ("cell", "u2"), ("owner", "u1"), ("situation", "u1"), ("odds", "u1")], align=True
+)
 SQUARE = np.dtype(
     [
         ("price", "f8"),
@@ -96,16 +107,29 @@ MIND = np.dtype(
         ("number", "i4", MAP_LENGTH),  # of each cell
         ("top_bid", "i4", MAP_LENGTH),  # for the cell as a target, or 0
         ("top_bidder", "i2", MAX_CELLS),
-        ("southward", "f4", MAX_SIZE),
-        ("northward", "f4", MAX_SIZE),
-        ("falloff", "f4", 2 * MAX_SIZE + 1),
-        ("occupied", "u2", MAX_CELLS),
+        ("falloff", "f4", 2 * MAX_SIZE + 16),
+        ("gaps", "f4", 2 * MAX_SIZE + 16),  # [size + a - b]: the steps between two coordinates
+        ("strip_gaps", "f4", (MAX_SIZE, STRIPS)),  # from a column to the nearest of each strip
+        ("band_gaps", "f4", (MAX_SIZE, BANDS)),
+        ("diamond", "f4", (DIAMOND, 3 * STRIP)),  # 1 in inspiration range of its middle
+        ("cone", "f4", (DIAMOND, 3 * STRIP)),  # from 1 in its middle to 0 at that range
+        ("top_worth", "f4", (BANDS, STRIPS)),  # in each block
+        ("top_worth_now", "f4", (BANDS, STRIPS)),  # what a visit at once can add to that
+        ("least_haul", "f4", (BANDS, STRIPS)),
+        ("threatened", "u1", MAX_CELLS),
+        ("headed", "u2", MAX_CELLS),  # the last turn on which we sent a ship to the cell
+        ("habits", HABIT, (MAX_PLAYERS, SITUATIONS, ODDS + 1)),
+        ("chances", CHANCE, MAX_SHIPS * MOVES * MOVES),
+        ("chance_count", "i8"),
+        ("largest_fleet", "i8"),
+        ("hull", "f8"),  # what we charge for losing a ship
+        ("hauling", "f8"),  # turns charged per step from a cell to home
+        ("early", "f8"),  # from 1 on the first turn to 0 after the opening
         ("logs", LOG, MAX_SHIP_IDS),  # by ship id
         ("plans", PLAN, MAX_SHIPS),
         ("foes", FOE, MAX_SHIP_IDS),
         ("squares", SQUARE, MAX_CELLS),
         ("reached", "u2", MAX_CELLS),
-        ("diamond", "u2", (MAX_CELLS, DIAMOND)),
         ("outwards", "u2", MAX_CELLS),  # all cells, by distance from home
         ("ring_start", "u2", MAX_SIZE + 2),
         ("ships", "i8"),

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from bottune.agents.halite.grid import Bytes, claim
-from bottune.agents.halite.planner.economy import fund_site, review_site, value_ships
+from bottune.agents.halite.planner.economy import can_spawn, fund_site, review_site, value_ships
+from bottune.agents.halite.planner.habits import learn
 from bottune.agents.halite.planner.homeward import call_home, measure_distances, price_ways_home
 from bottune.agents.halite.planner.mind import MIND, MIND_SIZE, RETURNING
 from bottune.agents.halite.planner.moves import weigh_moves
@@ -14,8 +15,7 @@ from bottune.agents.halite.planner.traffic import assign_squares
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
 from bottune.core.jit.kernel import no_alloc
-from bottune.core.space import starting_from
-from bottune.games.halite.view import CONVERT, MOVES, SHIP_COST, policy
+from bottune.games.halite.view import CONVERT, MOVES, policy
 
 
 @no_alloc
@@ -26,6 +26,7 @@ def give_orders(mind: Record, view: Record, shipyard: int, orders: Record) -> No
             continue
         orders.move[plan.ship] = plan.move
         cell = view.step[plan.cell, plan.move]
+        mind.headed[cell] = view.turn
         orders.spawn &= cell != shipyard
         blocked = mind.distance_home[cell] >= mind.distance_home[plan.cell]
         delay = mind.logs[plan.id].delay + (1 if blocked else -1)
@@ -40,10 +41,11 @@ def plan_turn(view: Record, seat: int, weights: Floats, memory: Bytes, orders: R
     shipyard = fleet.structure_cell[0]
 
     survey(mind, view, seat, params)
+    learn(mind, view)
     value_ships(mind, view, params)
     review_site(mind, view, fleet, params)
     reserved = fund_site(mind, view, fleet, params, orders)
-    orders.spawn = mind.growing and fleet.bank - reserved >= SHIP_COST
+    orders.spawn = mind.growing and can_spawn(mind, fleet.bank - reserved, params)
 
     measure_distances(mind, view, fleet)
     call_home(mind, view, fleet, params)
@@ -64,16 +66,3 @@ def plan_turn(view: Record, seat: int, weights: Floats, memory: Bytes, orders: R
 PLANNER = Agent(
     "planner", plan_turn, SPACE, shipped=Path(__file__).parent.parent / "weights" / "planner.json"
 )
-
-# A sparring agent. It outbuilds its rival, and rams loaded ships where it has help.
-BULLYING = {
-    "prey_weight": 0.8,
-    "ram_miner": 1.0,
-    "ram_passer": 0.4,
-    "fear_staying": 0.3,
-    "fear_moving": 0.15,
-    "help_home": 1.0,
-    "spawn_price": 300,
-    "spawn_deficit": 40,
-}
-BULLY = Agent("bully", plan_turn, starting_from(SPACE, BULLYING))

@@ -1,121 +1,129 @@
-"""Giving each miner a cell of its own, by halite per turn."""
+"""Giving each miner a cell of its own, by halite per turn.
 
-from bottune.agents.halite.planner.combat import collision_gain, edge
-from bottune.agents.halite.planner.homeward import should_unload, steps_between
-from bottune.agents.halite.planner.mind import MINING, NOWHERE, RETURNING, f32, i32, i64
-from bottune.agents.halite.planner.survey import help_of
-from bottune.core.arrays import Record
-from bottune.core.jit.kernel import no_alloc
-from bottune.games.halite.view import (
-    HOLD,
-    INSPIRATION_SHIPS,
-    MAX_CELLS,
-    NOBODY,
-    distance,
+The map is searched in blocks of BAND by STRIP cells. A bound on the rates in each block rules out
+most of them, and never the best cell.
+"""
+
+from bottune.agents.halite.grid import distance_home
+from bottune.agents.halite.planner.homeward import should_unload
+from bottune.agents.halite.planner.mind import (
+    BAND,
+    FAR,
+    MINING,
+    RETURNING,
+    STRIP,
+    STRIPS,
+    f32,
+    i32,
+    i64,
+    index,
 )
+from bottune.agents.halite.planner.worth import rate_here, value_map
+from bottune.core.arrays import Record
+from bottune.core.jit.intrinsics import lowest
+from bottune.core.jit.kernel import no_alloc
+from bottune.games.halite.lanes import Lanes, greater, highest, lesser, load, passing, raw, where
+from bottune.games.halite.view import HOLD, MAX_CELLS, NOBODY, distance, inlined, wrap
 
-NEAR_SIGHT, FAR_SIGHT = 3, 15  # rows searched to the north and to the south
+NEAR_SIGHT = 3  # rows searched to the north and to the south
 LOOK_TURNS = 5  # between a ship's far searches
 CONTENT = 1.5  # a ship that mines at this many times the fleet's pace makes none
-PULL_STEPS = f32(8)  # how far round a planned site `site_pull` reaches
+ROUNDING = 0.01  # taken off the turns in a bound, so that it holds in 32-bit arithmetic
 PACE_MEMORY = 0.9
 LEAST_RATE = 1.0
 
 
 @no_alloc
-def value_cells(mind: Record, view: Record, params: Record) -> None:
-    one, two = f32(params.inspired_by_one), f32(params.inspired_by_two)
-    more, forecast = f32(params.inspired_by_more), f32(params.inspiration_forecast)
-    around, aversion = f32(params.surroundings_weight), f32(params.gift_aversion)
-    visit, crowding = f32(params.visit_turns), f32(params.crowding)
-    hauling = f32(params.haul_empty + params.haul_growing * mind.growing)
-    pull = f32(params.site_pull * (mind.site != NOWHERE)) / PULL_STEPS
-    for cell in range(view.cells):
-        watchers, halite, haul = mind.watchers[cell], mind.halite[cell], mind.haul[cell]
-        now = more if watchers > f32(2) else two if watchers > f32(1) else one * watchers
-        later = forecast * mind.pressure[cell]
-        near_site = (haul < mind.distance_built[cell]) & (haul < PULL_STEPS)
-        worth = (halite + around * mind.surroundings[cell]) * (f32(1) + later)
-        mind.worth[cell] = worth * (f32(1) + (pull * (PULL_STEPS - haul) if near_site else f32(0)))
-        mind.worth_now[cell] = halite * (now - later) - aversion * mind.gift[cell]
-        mind.effort[cell] = visit + haul * hauling
-        crowd = mind.friends[cell]
-        share = f32(1) - crowding * crowd / (f32(1) + f32(0.5) * crowd)
-        mind.worth[cell] *= share
-        mind.worth_now[cell] *= share
-        mind.top_bid[cell] = 0
-
-
-@no_alloc
-def value_prey(mind: Record, view: Record, params: Record) -> None:
-    """A cell with an enemy on it is worth less to mine, and more if ramming would pay."""
-    for number in range(mind.foe_count):
-        foe = mind.foes[number]
-        cell = foe.cell
-        others = mind.enemies[cell] - help_of(foe.cargo, params)
-        lead = edge(mind.friends[cell] * params.help_reach, others, params)
-        gain = max(0.0, collision_gain(mind, view, cell, i64(0), foe.cargo, lead, params))
-        mind.worth[cell] *= params.occupied_share
-        mind.worth_now[cell] *= params.occupied_share
-        mind.worth_now[cell] += params.prey_weight * gain
-
-
-@no_alloc
 def bid_for(rate: float, cell: int) -> int:
-    """A rate with a cell in its last bits. An integer maximum vectorises; a real one does not."""
+    """A rate with a cell in its last bits, so that one integer maximum finds both."""
     return i32(f32(rate).view(i32) & -MAX_CELLS | cell)
 
 
+@inlined
+def rate_of(bid: int) -> float:
+    return i32(bid & -MAX_CELLS).view(f32)
+
+
+@inlined
+def bid_on_strip(
+    mind: Record, view: Record, plan: Record, first: int, away: Lanes, params: Record
+) -> Lanes:
+    """The ship's bids for the cells from `first` on, which are `away`; 0 where it would not win."""
+    haul = load(mind.haul, first, STRIP)
+    trust = greater(1 - params.inspiration_fade * away, 0)
+    worth = load(mind.worth, first, STRIP) + load(mind.worth_now, first, STRIP) * trust
+    worth = lesser(worth, plan.most) * (1 - plan.exposure * load(mind.danger, first, STRIP))
+    turns = away + (params.visit_turns + haul * mind.hauling) + plan.load * (haul - plan.haul)
+    bids = raw(worth / turns) & -MAX_CELLS | load(mind.number, first, STRIP)
+    in_time = away + haul < view.turns - view.turn
+    return where((away > 0) & in_time & (bids > load(mind.top_bid, first, STRIP)), bids, 0)
+
+
 @no_alloc
-def scan(mind: Record, view: Record, plan: Record, first: int, end: int, params: Record) -> int:
-    """The ship's best bid that would win one of the cells from `first` to `end`, or 0."""
-    here, size = plan.cell, f32(view.size)
-    x, y, haul_here = mind.x[here], mind.y[here], mind.haul[here]
-    fade, most = f32(params.inspiration_fade), f32(params.room_weight * (HOLD - plan.cargo))
-    load, time = f32(params.haul_loaded * plan.cargo / HOLD), f32(view.turns - view.turn)
-    best, start = i32(0), max(first, 0)
-    for offset in range(min(end, view.cells) - start):
-        cell = start + offset
-        away = steps_between(mind.x[cell], x, size) + steps_between(mind.y[cell], y, size)
-        trust = f32(1) - fade * away
-        worth = mind.worth[cell] + mind.worth_now[cell] * (trust if trust > 0 else f32(0))
-        turns = away + mind.effort[cell] + load * (mind.haul[cell] - haul_here)
-        bid = bid_for((worth if worth < most else most) / turns, mind.number[cell])
-        allowed = (away > 0) & (away + mind.haul[cell] < time) & (bid > mind.top_bid[cell])
-        best = max(best, i32(bid * allowed))
-    return best
+def bid_on_last_target(mind: Record, view: Record, plan: Record, params: Record) -> int:
+    here, target = index(plan.cell), index(mind.logs[index(plan.id)].target)
+    first = target & -STRIP
+    across = load(mind.gaps, view.size + (view.x[target] & -STRIP) - view.x[here], STRIP)
+    away = across + mind.gaps[index(view.size + view.y[target] - view.y[here])]
+    bids = bid_on_strip(mind, view, plan, first, away, params)
+    return highest(where(load(mind.number, first, STRIP) == target, bids, 0))
+
+
+@inlined
+def bid_on_block(
+    mind: Record, view: Record, plan: Record, band: int, strip: int, sight: int, params: Record
+) -> int:
+    here, size = index(plan.cell), view.size
+    across = load(mind.gaps, size + strip * STRIP - view.x[here], STRIP)
+    best = raw(across) & 0
+    for row in range(BAND):
+        y = band * BAND + row
+        down = mind.gaps[index(size + y - view.y[here])]
+        away = across + (down if down <= f32(sight) else FAR)
+        best = greater(best, bid_on_strip(mind, view, plan, y * size + strip * STRIP, away, params))
+    return highest(best)
+
+
+@inlined
+def promising(mind: Record, view: Record, plan: Record, band: int, bid: int, params: Record) -> int:
+    """The set of the band's blocks that may hold a better cell than that of `bid`."""
+    here, blocks = index(plan.cell), band * STRIPS
+    away = load(mind.strip_gaps, view.x[here] * STRIPS, STRIPS) + mind.band_gaps[view.y[here], band]
+    trust = greater(1 - params.inspiration_fade * away, 0)
+    now = load(mind.top_worth_now, blocks, STRIPS)
+    worth = lesser(load(mind.top_worth, blocks, STRIPS) + now * trust, plan.most)
+    haul = load(mind.least_haul, blocks, STRIPS)
+    turns = greater(away, 1) + haul * mind.hauling + plan.load * (haul - plan.haul)
+    turns = turns + (params.visit_turns - ROUNDING)
+    return passing((worth >= turns * rate_of(bid)) & (away < FAR))
 
 
 @no_alloc
 def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
     """The best bid for the last target or a cell nearby and, now and then, for one far off."""
-    log, sight = mind.logs[plan.id], NEAR_SIGHT
-    best = scan(mind, view, plan, log.target, log.target + 1, params)
-    due = best == 0 or view.turn >= log.looked + LOOK_TURNS
-    if due and plan.rate_here < CONTENT * mind.pace:
-        sight, log.looked = FAR_SIGHT, view.turn
-    first = (view.y[plan.cell] - sight) * view.size
-    end = first + (2 * sight + 1) * view.size
-    lap = view.cells if first < 0 else -view.cells
-    best = max(best, scan(mind, view, plan, first, end, params))
-    return max(best, scan(mind, view, plan, first + lap, end + lap, params))
-
-
-@no_alloc
-def rate_here(mind: Record, plan: Record, params: Record) -> float:
-    cell = plan.cell
-    halite = mind.halite[cell]
-    bonus = params.stay_inspired * (mind.watchers[cell] >= INSPIRATION_SHIPS)
-    worth = max(0.0, halite + params.stay_floor) * (1 + bonus) * (halite > 0)
-    worth = min(worth, params.room_weight * (HOLD - plan.cargo))
-    return params.stay_bonus * worth / mind.effort[cell]
+    log, sight = mind.logs[index(plan.id)], i64(NEAR_SIGHT)
+    best = bid_on_last_target(mind, view, plan, params)
+    y, bands = view.y[index(plan.cell)], view.size // BAND
+    own_band, own_strip = y // BAND, view.x[index(plan.cell)] // STRIP
+    due = (best == 0) | (view.turn >= log.looked + LOOK_TURNS)
+    best = max(best, bid_on_block(mind, view, plan, own_band, own_strip, sight, params))
+    if due & (max(plan.rate_here, params.far_content * rate_of(best)) < CONTENT * mind.pace):
+        sight, log.looked = i64(params.far_sight), view.turn
+    for turn in range(min(bands, 2 * ((sight + BAND - 1) // BAND) + 1)):  # outwards, to each side
+        band = wrap(own_band + (-(turn + 1) // 2 if turn & 1 else turn // 2), bands)
+        strips = promising(mind, view, plan, band, best, params) & ~((turn == 0) << own_strip)
+        strips *= mind.band_gaps[y, index(band)] <= sight
+        while strips:
+            best = max(best, bid_on_block(mind, view, plan, band, lowest(strips), sight, params))
+            strips &= strips - 1
+    return best
 
 
 @no_alloc
 def place_bid(mind: Record, number: int, bid: int, params: Record) -> int:
     """Claim the cell of `bid` or, if staying pays more, the ship's own. Return who is outbid."""
     plan = mind.plans[number]
-    plan.rate = i32(bid & -MAX_CELLS).view(f32)
+    plan.rate = rate_of(bid)
     plan.target = plan.claim = bid % MAX_CELLS if plan.rate > 0 else plan.cell
     if plan.rate_here >= plan.rate:
         bid, plan.claim = bid_for(params.stay_claim * plan.rate_here, plan.cell), plan.cell
@@ -135,14 +143,15 @@ def withdraw_bid(mind: Record, number: int) -> None:
 @no_alloc
 def assign_targets(mind: Record, view: Record, params: Record) -> None:
     """Match miners to cells by deferred acceptance, starting from last turn's matching."""
-    value_cells(mind, view, params)
-    value_prey(mind, view, params)
+    value_map(mind, view, params)
     for number in range(mind.ships):
         plan = mind.plans[number]
         if plan.role == MINING:
-            last = mind.logs[plan.id].target
-            plan.rate_here = rate_here(mind, plan, params)
-            place_bid(mind, number, scan(mind, view, plan, last, last + 1, params), params)
+            plan.most = params.room_weight * (HOLD - plan.cargo)
+            plan.load, plan.haul = params.haul_loaded * plan.cargo / HOLD, mind.haul[plan.cell]
+            plan.exposure = min(1.0, params.target_danger * plan.cargo / HOLD)
+            plan.rate_here = rate_here(mind, view, plan, params)
+            place_bid(mind, number, bid_on_last_target(mind, view, plan, params), params)
     for first in range(mind.ships):
         number = first if mind.plans[first].role == MINING else NOBODY
         while number != NOBODY:
@@ -169,11 +178,15 @@ def confirm_targets(mind: Record, view: Record, params: Record) -> None:
 
 
 @no_alloc
-def choose_prey(mind: Record, view: Record, plan: Record) -> None:
+def choose_prey(mind: Record, view: Record, plan: Record, params: Record) -> None:
     """Aim a ship with nothing left to bring home at the richest enemy nearby."""
     plan.rate = 0.0
     for number in range(mind.foe_count):
         foe = mind.foes[number]
         rate = foe.cargo / (distance(view, plan.cell, foe.cell) + 2.0) / 10
+        if params.ambush and rate * (1 + params.ambush) > plan.rate:
+            fleet = view.fleets[foe.owner]
+            sooner = distance_home(view, fleet, plan.cell) < distance_home(view, fleet, foe.cell)
+            rate *= 1 + params.ambush * sooner
         if rate > plan.rate:
             plan.rate, plan.target = rate, foe.cell

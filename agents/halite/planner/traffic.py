@@ -5,6 +5,8 @@ chain of displacements that ends on a free square. Prices on the squares keep th
 positive, so the chain is found by Dijkstra's search, and it is usually one link long.
 """
 
+import numpy as np
+
 from bottune.core.arrays import Record
 from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import MOVES
@@ -45,10 +47,27 @@ def find_chain(mind: Record, view: Record, newcomer: int) -> int:
 
 
 @no_alloc
+def take_favourite(mind: Record, view: Record, number: int) -> bool:
+    """Give a ship its best square if that is free, as it mostly is."""
+    plan = mind.plans[number]
+    best, least = 0, np.inf
+    for move in range(MOVES):
+        loss = mind.squares[view.step[plan.cell, move]].price - plan.utility[move]
+        best, least = (move if loss < least else best), (loss if loss < least else least)
+    square = mind.squares[view.step[plan.cell, best]]
+    if square.holder:
+        return False
+    square.holder, plan.move = number + 1, best
+    return True
+
+
+@no_alloc
 def assign_squares(mind: Record, view: Record) -> None:
     """Set the `move` of every plan that is not settled."""
     for newcomer in range(mind.ships):
         if mind.plans[newcomer].settled:
+            continue
+        if take_favourite(mind, view, newcomer):
             continue
         cell, number = find_chain(mind, view, newcomer), -1
         while number != newcomer:

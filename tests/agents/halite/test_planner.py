@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from bottune.agents.halite.planner.mind import MIND
-from bottune.agents.halite.planner.policy import BULLY, PLANNER
+from bottune.agents.halite.planner.policy import PLANNER
 from bottune.agents.halite.planner.space import SPACE
+from bottune.agents.halite.planner.sparring import BULLY
 from bottune.agents.halite.planner.traffic import assign_squares
 from bottune.agents.halite.sparring import IDLE, RAMMER
 from bottune.core.weights import read_weight_file
