@@ -32,10 +32,16 @@ def _own_cpu_seconds(pid: int) -> float:
 
 
 def play_official(
-    engine: Path, bots: Sequence[str], size: int, seed: int, env: Mapping[str, str] | None = None
+    engine: Path,
+    bots: Sequence[str],
+    size: int,
+    seed: int,
+    env: Mapping[str, str] | None = None,
+    timed: bool = True,
 ) -> Official:
-    """Play under the contest's time limits, with no replay or logs to slow the engine."""
-    flags = f"--results-as-json --no-replay --no-logs -s {seed} --width {size} --height {size}"
+    """Play with no replay or logs to slow the engine; if `timed`, under the contest's limits."""
+    flags = "" if timed else "--no-timeout "
+    flags += f"--results-as-json --no-replay --no-logs -s {seed} --width {size} --height {size}"
     with (
         tempfile.TemporaryDirectory() as folder,  # a terminated bot leaves a log regardless
         subprocess.Popen(

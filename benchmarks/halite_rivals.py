@@ -1,4 +1,4 @@
-"""One of our Halite agents against outside bots, in the official engine under its time limits.
+"""One of our Halite agents against outside bots, in the official engine.
 
 Every game is on a new map, and our seat moves on by one each game. The rival fills the others.
 """
@@ -7,6 +7,7 @@ import argparse
 import contextlib
 import os
 import shlex
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
@@ -27,7 +28,7 @@ from bottune.optimize.measure.statistics import estimate, wilson
 
 HEADER = (
     "| Rival | Games | Wins (95% interval) | Mean rank | Our bank | Rival's | Lead (95% interval)"
-    " | Forfeits, ours / rival's |\n|---|---|---|---|---|---|---|---|"
+    " | Bankrupt | Forfeits, ours / rival's |\n|---|---|---|---|---|---|---|---|---|"
 )
 
 
@@ -47,14 +48,8 @@ def warm_bot(agent: Agent, weights: WeightFile) -> Iterator[str]:
         yield f"cat {shlex.quote(answers)} & exec cat > {shlex.quote(frames)}"
 
 
-def play(engine: Path, ours: str, rival: Path, size: int, players: int, seed: int) -> Official:
-    bots = [shlex.quote(str(rival.resolve()))] * players
-    bots[seed % players] = ours
-    return play_official(engine, bots, size, seed)
-
-
 def table_row(rival: str, games: Sequence[Official], seats: Sequence[int]) -> str:
-    """A forfeit is a timeout, a crash or an illegal command. The engine scores it 0."""
+    """A forfeit is a timeout, a crash or an illegal command. Like bankruptcy, it scores 0."""
     each = np.arange(len(games))
     scores = np.array([game.scores for game in games], np.float64)
     ranks = np.array([game.ranks for game in games])[each, seats]
@@ -70,6 +65,7 @@ def table_row(rival: str, games: Sequence[Official], seats: Sequence[int]) -> st
         f"{ours.mean():,.0f}",
         f"{theirs.mean():,.0f}",
         "{:+,.0f} ({:+,.0f} to {:+,.0f})".format(np.mean(ours - theirs), *lead.interval() or ()),
+        f"{(~forfeits & (ours == 0)).sum()}",
         f"{(forfeits & (ours == 0)).sum()} / {(forfeits & (ours > 0)).sum()}",
     ]
     return f"| {' | '.join(columns)} |"
@@ -95,6 +91,7 @@ def main() -> None:
     parser.add_argument(
         "--warm", action="store_true", help="serve our bot from this process, to save its start-up"
     )
+    parser.add_argument("--no-timeout", action="store_true", help="lift the engine's time limits")
     parser.add_argument("--workers", type=int, default=1, help="games at once")
     args = parser.parse_args()
     if args.games < 2 or args.workers < 1 or not 0 < args.seed <= 2**32 - args.games:
@@ -114,7 +111,11 @@ def main() -> None:
 
         def one_game(rival: Path, seed: int) -> Official:
             with warm_bot(agent, weights) if args.warm else cold as ours:
-                return play(args.engine, ours, rival, args.size, args.players, seed)
+                bots = [shlex.quote(str(rival.resolve()))] * args.players
+                bots[seed % args.players] = ours
+                game = play_official(args.engine, bots, args.size, seed, timed=not args.no_timeout)
+            print(f"{rival.name}, seed {seed}, seat {seed % args.players}: {game}", file=sys.stderr)
+            return game
 
         for rival in args.rivals:
             games = list(pool.map(one_game, [rival] * args.games, seeds))

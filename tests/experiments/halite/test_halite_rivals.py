@@ -42,7 +42,14 @@ def test_seats_take_turns_and_our_forfeit_is_counted(bench, capsys):
     columns = capsys.readouterr().out.splitlines()[-1].strip("| ").split(" | ")
     assert columns[2].startswith("75.0% (")
     assert columns[3:6] == ["1.75", "2,250", "1,000"]
-    assert columns[-1] == "1 / 0"
+    assert columns[-2:] == ["0", "1 / 0"]
+
+
+def test_a_score_of_0_without_a_forfeit_is_a_bankruptcy():
+    games = [
+        Official([bank, 5], [1 + (not bank), 1 + bool(bank)], False, 0.0) for bank in (0, 9, 8)
+    ]
+    assert halite_rivals.table_row("rival", games, [0] * 3).endswith("| 1 | 0 / 0 |")
 
 
 def test_a_clean_sweep_has_wilsons_interval_and_a_rivals_forfeit_is_not_ours():
