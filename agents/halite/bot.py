@@ -15,6 +15,7 @@ from bottune.core.errors import InputError, pick
 from bottune.core.files import parse_json
 from bottune.core.jit.kernel import compiled_for
 from bottune.core.weights import WeightFile
+from bottune.games.halite.constants import RULE_CONSTANTS, describe_changes
 from bottune.games.halite.view import (
     CONVERT,
     HOLD,
@@ -61,7 +62,7 @@ class Engine:
 
     def read_opening(self, view: Record) -> int:
         """Fill in the map and the shipyards, and return our seat."""
-        turns = _game_length(self.line())
+        turns = _read_constants(self.line())
         players, seat = self.numbers(MUCH, MUCH)
         if players not in PLAYER_COUNTS or seat >= players:
             raise InputError(f"cannot play seat {seat} of {players}; start 2 or 4 bots")
@@ -104,11 +105,15 @@ class Engine:
             raise InputError(f"two ships share a cell on turn {view['turn']}; {MEND}")
 
 
-def _game_length(line: str) -> int:
+def _read_constants(line: str) -> int:
+    """Return the game's length. The agents' rules are compiled in, so others are refused."""
     try:
-        turns = parse_json(line, "the constants")["MAX_TURNS"]
+        constants = parse_json(line, "the constants")
+        turns = constants["MAX_TURNS"]
     except (InputError, KeyError, TypeError):
         raise InputError(f"the first line is not Halite's constants; {MEND}") from None
+    if changes := describe_changes(constants, RULE_CONSTANTS):
+        raise InputError(f"cannot play by other rules ({changes}); {MEND}")
     if not isinstance(turns, int) or not 1 <= turns <= MAX_TURNS:
         raise InputError(f"cannot play {turns!r} turns; set a limit of at most {MAX_TURNS}")
     return turns

@@ -10,6 +10,7 @@ import numpy as np
 
 from bottune.core.files import write_file
 from bottune.games.halite import maps, view
+from bottune.games.halite.constants import RULE_CONSTANTS
 from bottune.games.halite.match import Match
 from bottune.games.halite.rules import TERMINATED
 
@@ -18,27 +19,13 @@ Json = dict[str, Any]
 FILE_VERSION = 3
 ENGINE_VERSION = "1.2.2.finals"
 
-# The engine's constants that our rules and maps depend on.
-RULE_CONSTANTS = {
-    "CAPTURE_ENABLED": False,
-    "DROPOFF_COST": view.DROPOFF_COST,
-    "EXTRACT_RATIO": view.EXTRACT_RATIO,
+START_CONSTANTS = {  # those that the opening position depends on
     "FACTOR_EXP_1": 2.0,
     "FACTOR_EXP_2": 2.0,
     "INITIAL_ENERGY": view.OPENING_BANK,
-    "INSPIRATION_ENABLED": True,
-    "INSPIRATION_RADIUS": view.INSPIRATION_RADIUS,
-    "INSPIRATION_SHIP_COUNT": view.INSPIRATION_SHIPS,
-    "INSPIRED_BONUS_MULTIPLIER": view.INSPIRED_YIELD - 1.0,
-    "INSPIRED_EXTRACT_RATIO": view.EXTRACT_RATIO,
-    "INSPIRED_MOVE_COST_RATIO": view.MOVE_COST_RATIO,
     "MAX_CELL_PRODUCTION": maps.HIGHEST_PEAK,
-    "MAX_ENERGY": view.HOLD,
     "MIN_CELL_PRODUCTION": maps.LOWEST_PEAK,
-    "MOVE_COST_RATIO": view.MOVE_COST_RATIO,
-    "NEW_ENTITY_ENERGY_COST": view.SHIP_COST,
     "PERSISTENCE": maps.PERSISTENCE,
-    "STRICT_ERRORS": False,
 }
 OTHER_CONSTANTS = {
     "CAPTURE_RADIUS": 3,
@@ -48,6 +35,7 @@ OTHER_CONSTANTS = {
     "MIN_TURNS": view.turns_for(view.SIZES[0]),
     "MIN_TURN_THRESHOLD": view.SIZES[0],
     "SHIPS_ABOVE_FOR_CAPTURE": 3,
+    "STRICT_ERRORS": False,
 }
 
 
@@ -92,7 +80,7 @@ class Recorder:
         return {
             "REPLAY_FILE_VERSION": FILE_VERSION,
             "ENGINE_VERSION": ENGINE_VERSION,
-            "GAME_CONSTANTS": RULE_CONSTANTS | OTHER_CONSTANTS | length | sides,
+            "GAME_CONSTANTS": RULE_CONSTANTS | START_CONSTANTS | OTHER_CONSTANTS | length | sides,
             "map_generator_seed": self.match.seed,
             "number_of_players": len(shipyards),
             "players": [

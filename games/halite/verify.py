@@ -1,16 +1,20 @@
 """Checking a recorded game: its commands go through our rules, and every frame must agree."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from bottune.core.errors import InputError, Mismatch
+from bottune.games.halite.constants import RULE_CONSTANTS, describe_changes
+from bottune.games.halite.engines import UNBORN, Engine, Version, versions_called
 from bottune.games.halite.maps import SEED_LIMIT
 from bottune.games.halite.match import Match
-from bottune.games.halite.replay import FILE_VERSION, RULE_CONSTANTS, Json, Recorder
+from bottune.games.halite.replay import FILE_VERSION, START_CONSTANTS, Json, Recorder
 from bottune.games.halite.view import CONVERT, MAX_TURNS, MOVE_LETTERS, PLAYER_COUNTS, SIZES
 from bottune.games.recordings import read_json
 
 MOVE_OF = {letter: move for move, letter in enumerate(MOVE_LETTERS)}
+OTHER_MAP = 0.25  # when over this share of the cells differ, the map was made otherwise
 SHOWN = 80  # characters of a value in a message
 
 
@@ -29,10 +33,20 @@ def verify_file(path: Path) -> str:
 
 
 def verify_replay(replay: Json) -> str:
+    *earlier, last = versions_called(replay.get("ENGINE_VERSION"))
+    for version in earlier:
+        with suppress(Mismatch):
+            return _verify_as(version, replay)
+    return _verify_as(last, replay)
+
+
+def _verify_as(version: Version, replay: Json) -> str:
     match = _match_of(replay)
+    engine = Engine(version, match)
     recorder, frames = Recorder(match), replay["full_frames"]
-    _check_header(replay, recorder)
     halite = [[cell["energy"] for cell in row] for row in replay["production_map"]["grid"]]
+    _check_generator(halite, match)
+    _check_header(replay, recorder)
     _check_frame("before turn 1", frames[0], recorder.still_frame())
     turn = 0
     while not match.over:
@@ -40,16 +54,20 @@ def verify_replay(replay: Json) -> str:
         if turn + 1 >= len(frames):
             raise _ends_early(replay)
         where, frame = f"turn {turn}", frames[turn]
+        if replay["GAME_CONSTANTS"].get("STRICT_ERRORS") and _aborted(frames, turn):
+            raise InputError(f"--strict stopped the game on turn {turn}; record it without that")
         _give_orders(where, frame, recorder)
-        ours = recorder.advance()
+        ours = engine.advance(recorder)
         _check_frame(where, frame, ours)
         _check_cells(where, frame, ours, halite)
     if len(frames) != turn + 2:
         raise Mismatch(f"turn {turn}: the game ends by our rules, but the recording goes on")
     where = f"after turn {turn}"
     _check_frame(where, frames[-1], recorder.still_frame())
-    _compare(where, "game_statistics", replay["game_statistics"], recorder.statistics(), some=True)
-    size, scores = match.view["size"], match.standings["score"].tolist()
+    outcome = engine.statistics(recorder)
+    _compare(where, "game_statistics", replay["game_statistics"], outcome, some=True)
+    size = match.view["size"]
+    scores = [player["final_production"] for player in outcome["player_statistics"]]
     return f"the {size}x{size} map of seed {match.seed}, {turn} turns and the scores {scores}"
 
 
@@ -67,14 +85,32 @@ def _match_of(replay: Json) -> Match:
     ):
         if type(value) is not int or value not in allowed:
             raise InputError(f"the {what} is {_show(value)}; record a game with {words}")
+    if changes := describe_changes(replay["GAME_CONSTANTS"], RULE_CONSTANTS | START_CONSTANTS):
+        raise InputError(f"it has other rules ({changes}); record a game with the default ones")
     match = Match(size, players, seed)
     match.view["turns"] = turns
     return match
 
 
+def _check_generator(halite: list[list[int]], match: Match) -> None:
+    ours = match.view["halite"][: match.view["cells"]].tolist()
+    theirs = [amount for row in halite for amount in row]
+    differing = sum(a != b for a, b in zip(ours, theirs, strict=False))
+    if differing > OTHER_MAP * len(ours):
+        raise InputError(
+            f"{differing:,} cells differ from the fractal map of seed {match.seed}, so another"
+            " generator likely made it; record a game without --map-type or --from-snapshot"
+        )
+
+
+def _aborted(frames: list[Json], turn: int) -> bool:
+    """Under `--strict`, any mistake ends the game, and that turn's commands are not kept."""
+    return turn + 2 == len(frames) and not frames[turn]["moves"]
+
+
 def _ends_early(replay: Json) -> Exception:
     last = len(replay["full_frames"]) - 2
-    if replay["game_statistics"]["number_turns"] == last + 1:
+    if replay["game_statistics"]["number_turns"] in (last, last + 1):
         return Mismatch(f"turn {last}: the recording ends, but the game goes on by our rules")
     return InputError(f"the frames are cut off after turn {last + 1}; use a whole copy")
 
@@ -84,11 +120,7 @@ def _check_header(replay: Json, recorder: Recorder) -> None:
     starts = [
         {key: each[key] for key in ("player_id", "factory_location")} for each in ours["players"]
     ]
-    expected = {
-        "GAME_CONSTANTS": RULE_CONSTANTS,
-        "players": starts,
-        "production_map": ours["production_map"],
-    }
+    expected = {"players": starts, "production_map": ours["production_map"]}
     listed = sorted(replay["players"], key=lambda player: player["player_id"])
     _compare("before turn 1", "", replay | {"players": listed}, expected, some=True)
 
@@ -111,9 +143,10 @@ def _give_orders(where: str, frame: Json, recorder: Recorder) -> None:
                 raise Mismatch(f"{where}: player {player}'s command {_show(command)} is illegal")
 
     # Other builds of the engine hand out a turn's new ids in another order.
-    spawns = [(each["owner_id"], each["id"]) for each in frame["events"] if each["type"] == "spawn"]
-    for ship_id, (_, name) in enumerate(sorted(spawns, reverse=True), match.state["next_id"]):
-        recorder.ids[ship_id] = name
+    names = {each["owner_id"]: each["id"] for each in frame["events"] if each["type"] == "spawn"}
+    spawning = [player for player, orders in enumerate(match.orders) if orders["spawn"]]
+    for ship_id, player in enumerate(reversed(spawning), match.state["next_id"]):
+        recorder.ids[ship_id] = names.get(player, UNBORN)
 
 
 def _check_frame(where: str, recorded: Json, ours: Json) -> None:

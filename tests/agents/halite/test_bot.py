@@ -60,7 +60,7 @@ def answers(lines, weights, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(("size", "players", "seat"), [(32, 2, 1), (48, 4, 2)])
-@pytest.mark.parametrize("name", AGENTS)
+@pytest.mark.parametrize("name", ["cnn", "planner", "rammer", "idle"])  # one for each policy
 def test_the_bot_gives_the_simulators_commands(name, size, players, seat, monkeypatch, capsys):
     agent, options = AGENTS[name], {"players": players, "size": size}
     params = agent.tuned(options)
@@ -84,6 +84,8 @@ GREEDY = WeightFile("halite", "greedy", 1, [WeightSet({}, {})])
         (["hello"], "not Halite's constants"),
         (["[]"], "not Halite's constants"),
         (['{"MAX_TURNS": 501}'], "501 turns"),
+        (['{"MAX_TURNS": 400, "DROPOFF_COST": 2500}'], "DROPOFF_COST is 2500, not 4000"),
+        (['{"MAX_TURNS": 400, "INSPIRATION_ENABLED": false}'], "ENABLED is false, not true"),
         ([OPENING[0], "3 0"], "start 2 or 4 bots"),
         ([*OPENING[:4], "32 40"], "32x40 map"),
         ([*OPENING[:5], "1 2 3"], "'1 2 3' is out of place"),
@@ -95,6 +97,11 @@ GREEDY = WeightFile("halite", "greedy", 1, [WeightSet({}, {})])
 def test_what_it_cannot_play_is_refused(lines, message, monkeypatch, capsys):
     with pytest.raises(InputError, match=message):
         answers(lines, GREEDY, monkeypatch, capsys)
+
+
+def test_constants_that_only_shape_the_opening_position_may_differ(monkeypatch, capsys):
+    lines = ['{"MAX_TURNS": 400, "INITIAL_ENERGY": 9000, "PERSISTENCE": 0.5}', *OPENING[1:]]
+    assert answers(lines, GREEDY, monkeypatch, capsys) == ["bottune greedy"]
 
 
 def test_it_leaves_quietly_when_the_engine_does(monkeypatch, capsys):

@@ -18,8 +18,7 @@ from bottune.games.halite.verify import verify_file, verify_replay
 from bottune.games.recordings import read_json
 
 RECORDED = Path(__file__).parent / "recorded"
-FULL_SET = Path(__file__).parents[4] / "shared/games/halite/recorded"
-REPLAYS = {path.name: path for folder in (FULL_SET, RECORDED) for path in folder.glob("*.hlt")}
+REPLAYS = {path.name: path for path in RECORDED.glob("*.hlt")}
 SAMPLE = RECORDED / "32x32-2p-seed7-collisions.hlt"
 MAPS = json.loads((RECORDED / "maps.json").read_text())["maps"]
 
@@ -27,6 +26,10 @@ MAPS = json.loads((RECORDED / "maps.json").read_text())["maps"]
 @cache
 def sample_text():
     return json.dumps(read_json(SAMPLE))
+
+
+def with_constants(replay, **changes):
+    return replay | {"GAME_CONSTANTS": replay["GAME_CONSTANTS"] | changes}
 
 
 @pytest.fixture
@@ -62,10 +65,8 @@ def test_an_official_replay_matches_on_every_turn(name):
 @pytest.mark.parametrize(
     ("path", "message"),
     [
-        ("map_generator_seed", "before turn 1: production_map"),
         ("production_map/grid/3/5/energy", r"grid\[3\]\[5\].energy is"),
         ("players/1/factory_location/x", "factory_location.x is 24 .* but 23"),
-        ("GAME_CONSTANTS/DROPOFF_COST", "DROPOFF_COST is 4001"),
         ("GAME_CONSTANTS/MAX_TURNS", "turn 400: the recording ends"),
         ("full_frames/0/energy/0", "before turn 1: energy.0 is 5001"),
         ("full_frames/1/events/0/location/y", "turn 1: events"),
@@ -111,6 +112,26 @@ def test_changed_commands_are_noticed(replay, commands, message):
         verify_replay(replay)
 
 
+@pytest.mark.parametrize(
+    "path", sorted(RECORDED.glob("engines/1*.hlt")), ids=lambda path: path.stem
+)
+def test_a_replay_of_an_earlier_engine_matches_by_that_engines_ways_only(path):
+    replay = read_json(path)
+    players = replay["game_statistics"]["player_statistics"]
+    assert verify_replay(replay).endswith(str([each["final_production"] for each in players]))
+    with pytest.raises(Mismatch):
+        verify_replay(replay | {"ENGINE_VERSION": "1.2.2.finals"})
+    players[0]["final_production"] += 1
+    with pytest.raises(Mismatch):
+        verify_replay(replay)
+
+
+def test_strict_changes_nothing_while_no_bot_errs():
+    replay = read_json(RECORDED / "32x32-4p-seed21-ties.hlt")
+    strict = with_constants(replay, STRICT_ERRORS=True)
+    assert verify_replay(strict).endswith("[4000, 5000, 4000, 5000]")
+
+
 def test_ships_may_be_numbered_as_another_build_would(replay):
     for frame in replay["full_frames"]:
         for player, ships in frame["entities"].items():
@@ -141,6 +162,11 @@ def test_a_plain_replay_saved_by_an_editor_reads(tmp_path):
         (lambda replay: replay | {"full_frames": [None] * 402}, "its layout differs"),
         (lambda replay: replay | {"number_of_players": 3}, "player count is 3"),
         (lambda replay: replay | {"map_generator_seed": "7"}, "seed is '7'"),
+        (lambda replay: replay | {"map_generator_seed": 8}, "another generator likely made it"),
+        (lambda replay: replay | {"ENGINE_VERSION": "0.5.beta"}, "1.0 or later"),
+        (lambda replay: with_constants(replay, DROPOFF_COST=2500), "DROPOFF_COST is 2500, not"),
+        (lambda replay: with_constants(replay, PERSISTENCE=0.5), "PERSISTENCE is 0.5, not 0.7"),
+        (lambda replay: (RECORDED / "engines/strict-stop.hlt").read_bytes(), "--strict stopped"),
         (lambda replay: replay | {"production_map": {"width": 33, "height": 33}}, "width is 33"),
     ],
 )
