@@ -25,6 +25,10 @@ def game_names() -> list[str]:
     return sorted({entry.name for entry in registered() if entry.group == GAMES})
 
 
+def command_entries() -> list[EntryPoint]:
+    return [entry for entry in registered() if entry.group == COMMANDS]
+
+
 def is_game(name: str) -> bool:
     return name.strip().lower() in map(str.lower, game_names())
 
@@ -39,13 +43,13 @@ def load_game(name: str) -> "Game":
             f"{entry.module} and {others[0].module} both register the game {name!r};"
             " rename or uninstall one"
         )
-    game = load(entry)
+    game = load_entry(entry)
     if not isinstance(game, Game) or getattr(game, "name", None) != name:
         raise InputError(f"{entry.value} must be an instance of a Game whose name is {name!r}")
     return game
 
 
-def load(entry: EntryPoint) -> Any:
+def load_entry(entry: EntryPoint) -> Any:
     """What an entry point names. A broken package gives one line, with the place of its fault."""
     try:
         return entry.load()

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bottune.core import registry
 from bottune.core.errors import InputError
+from bottune.core.registry import command_entries, load_entry
 from bottune.experiments.cli import (
     analysing,
     games,
@@ -80,10 +80,10 @@ def _games_commands() -> dict[str, Callable[..., None]]:
     """Those that installed games bring. None can replace one of ours, or break the others."""
     taken = {name for commands in PANELS.values() for name in commands}
     found = {}
-    for entry in registry.registered():
-        if entry.group == registry.COMMANDS and entry.name not in taken:
+    for entry in command_entries():
+        if entry.name not in taken:
             try:
-                found[entry.name] = registry.load(entry)
+                found[entry.name] = load_entry(entry)
             except InputError as error:
                 found[entry.name] = _broken(error)
     return found

@@ -59,7 +59,7 @@ def write_bot(request: Request) -> None:
     others: list[WeightSet] = []
     if request.state and game.options:
         shipped = load_weights("tuned", game.name, agent).sets
-        others = [each for each in shipped if each.options not in ({}, sets[0].options)]
+        others = [each for each in shipped if each.options and not _covers(sets[0], each)]
     files = {
         ENTRY: PROGRAM.format(signature=SIGNATURE, module=module),  # first: it marks the folder
         WEIGHTS: WeightFile(game.name, agent.name, agent.version, sets + others).dumps(),
@@ -71,6 +71,16 @@ def write_bot(request: Request) -> None:
         write_file(folder / name, content)
     if game.options:
         _tell_sets(sets, others, from_run=request.state is not None)
+
+
+def _covers(run: WeightSet, shipped: WeightSet) -> bool:
+    """Whether the run was tuned for all the options that the shipped set was. A list is a mix."""
+
+    def values(weights: WeightSet, key: str) -> set[object]:
+        value = weights.options.get(key)
+        return set(value) if isinstance(value, list) else {value}
+
+    return all(values(shipped, key) <= values(run, key) for key in shipped.options)
 
 
 def _sources(module: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from bottune.core import wording
+from bottune.core.wording import counted, duration, number, percent, plain
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -23,7 +23,7 @@ def environment(*folders: Path) -> Environment:
         keep_trailing_newline=True,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    for write in (wording.number, wording.percent, wording.duration, wording.counted):
+    for write in (number, percent, duration, counted):
         templates.filters[write.__name__] = write
     templates.filters["prose"] = _prose
     return templates
@@ -31,9 +31,9 @@ def environment(*folders: Path) -> Environment:
 
 def _prose(sentence: str) -> Markup:
     """A sentence written for the terminal, with its `commands` set as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(wording.plain(sentence)))))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(plain(sentence)))))
 
 
 def _printable(value: object) -> object:
     is_text = isinstance(value, str) and not isinstance(value, Markup)
-    return wording.plain(str(value)) if is_text else value
+    return plain(str(value)) if is_text else value

@@ -69,8 +69,8 @@ class GameSpec(TaskSpec):
         faced = () if meet and task.duels else task.opponents
         return self._seated(Lineup(task, task.space.pack({})[None], places, faced, task.duels))
 
-    def named(self, player: str) -> str | None:
-        return super().named(player.partition(":")[0])
+    def _name_in(self, player: str) -> str:
+        return player.partition(":")[0]
 
     def player(self, part: GameTask, player: str, changes: Mapping[str, str] | None) -> Player:
         if not (name := self.named(player)):

@@ -10,7 +10,7 @@ import numpy as np
 from bottune.core.arrays import Floats, Ints
 from bottune.core.notices import log
 from bottune.core.space import Params, Space
-from bottune.core.task import Matches, Results, Task
+from bottune.core.task import Matches, Results, Task, join
 from bottune.experiments.spec.game_task import GameTask, play_by_kind, rebuild
 
 PILOT_GAMES = 32  # at least, in each condition: its spread is then known to about an eighth
@@ -102,7 +102,7 @@ def _pilot(task: GameTask) -> tuple[float, float]:
     laps, turns = np.divmod(seeds, max(1, len(task.opponents)))
     rivals = ~turns if task.opponents else turns
     matches = Matches(task.space.pack({})[None], seeds, laps % task.seats, 0 * seeds, rivals)
-    fitness = _fitness(task, task.play(matches))
+    fitness = _fitness(task, join([task.play(batch) for batch in task._batches(matches, 1)]))
     groups = [fitness[np.isfinite(fitness) & (turns == turn)] for turn in np.unique(turns)]
     if not (groups := [group for group in groups if len(group)]):
         return 0.0, 0.0

@@ -13,11 +13,10 @@ from bottune.core.errors import InputError, pick
 from bottune.core.notices import once
 from bottune.core.space import Params, Space, freezing, starting_from
 from bottune.core.task import Identity
-from bottune.experiments.runs import find_folder, is_run
 from bottune.experiments.spec.config import Config
 from bottune.experiments.spec.lineup import Lineup
 from bottune.experiments.spec.players import changed
-from bottune.experiments.spec.weight_sources import read_params, warm_start
+from bottune.experiments.spec.weight_sources import holds_weights, read_params, warm_start
 from bottune.optimize import Task
 from bottune.optimize.settings import Settings, usual_optimizer
 
@@ -107,14 +106,18 @@ class TaskSpec:
         return values
 
     def named(self, player: str) -> str | None:
-        """The agent or program that `player` spells. `start`, `tuned` and a run come first."""
-        spelt = [name for name in self.names if name.lower() == player.strip().lower()]
+        """The agent or program that `player` spells. A source of weights comes first."""
+        name = self._name_in(player)
+        spelt = [each for each in self.names if each.lower() == name.strip().lower()]
         if not spelt or player.strip().lower() in ("start", "tuned"):
             return None
-        if is_run(folder := find_folder(player)):
-            once(f"Taking {player} for the run {folder}, not the player of that name.")
+        if holds_weights(player):
+            once(f"Taking {player} for the run or weight file, not the player of that name.")
             return None
-        return pick("player", player, spelt)
+        return pick("player", name, spelt)
+
+    def _name_in(self, player: str) -> str:
+        return player
 
     def lineup(
         self, players: Sequence[str], changes: Mapping[str, str] | None = None, meet: bool = False

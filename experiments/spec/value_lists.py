@@ -7,7 +7,8 @@ from typing import Any
 from bottune.core.errors import InputError
 from bottune.core.files import parse_json, read_text
 
-HEADER = re.compile(r"\W*(name|parameter|param)\W+value\W*", re.IGNORECASE)
+HEADINGS = {"name": "name", "parameter": "name", "param": "name", "value": "value"}
+NOT_IN_INDEX = r"(?![\d, ]{1,40}\])"
 NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 MEND = "give a weight file, a JSON object of values, or lines of `name, value`"
 
@@ -27,21 +28,35 @@ def read_values(path: Path) -> dict[str, Any] | None:
 
 
 def _listed(lines: list[str], path: Path) -> dict[str, Any]:
-    title = next((number for number, line in enumerate(lines, 1) if HEADER.fullmatch(line)), 0)
+    """A header, if there is one, says which columns count; what stands above it is a title."""
+    rows = {number: _cells(line) for number, line in enumerate(lines, 1)}
+    header, columns = 0, None
+    for number, cells in rows.items():
+        words = [HEADINGS.get(cell.lower()) for cell in cells]
+        if "name" in words and "value" in words:
+            header, columns = number, (words.index("name"), words.index("value"))
+            break
     values: dict[str, Any] = {}
-    for number, line in enumerate(lines[title:], title + 1):
-        if not (line := line.strip(" \t,;")) or line.startswith(("#", "//")):
+    for number, cells in rows.items():
+        if number <= header or not any(cells):
             continue
-        # The last separator, since `table[2,7]` is a name. Beside any other, a comma is decimal.
-        separator = next((each for each in ";=" if each in line), "," if ", " in line else "\t")
-        name, _, value = line.rpartition(separator if separator in line else ",")
-        name, value = (part.strip().strip('"') for part in (name, value))
-        if not name or not value or "," in re.sub(r"\[[\d, ]{,99}\]", "", name):
-            raise InputError(f"{path}, line {number}: {line[:40]!r} is no name and value; {MEND}")
-        if name in values:
-            raise InputError(f"{path}, line {number}: {name!r} is given twice; keep one")
-        values[name] = _typed(value)
+        padded = cells + [""] * len(rows.get(header, ()))
+        pair = list(filter(None, [padded[i] for i in columns] if columns else cells))
+        if len(pair) != 2 or any(cells[len(rows.get(header, cells)) :]):
+            shown = lines[number - 1].strip()[:40]
+            raise InputError(f"{path}, line {number}: {shown!r} is no name and value; {MEND}")
+        if pair[0] in values:
+            raise InputError(f"{path}, line {number}: {pair[0]!r} is given twice; keep one")
+        values[pair[0]] = _typed(pair[1])
     return values
+
+
+def _cells(line: str) -> list[str]:
+    """Beside any other separator, a comma is a decimal one. `table[2,7]` is one name."""
+    if line.lstrip().startswith(("#", "//")):
+        return []
+    separator = next((each for each in ";=\t" if each in line.strip().replace(",\t", ",")), ",")
+    return [cell.strip().strip('"') for cell in re.split(separator + NOT_IN_INDEX, line)]
 
 
 def _typed(text: str) -> Any:

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from bottune.core.registry import is_game
 from bottune.core.space import Params, Space
 from bottune.core.weights import WeightFile, WeightSet, read_weight_file
 from bottune.core.wording import plain, quoted
-from bottune.experiments.runs import HOME, open_run, start_weights
+from bottune.experiments.runs import HOME, find_folder, is_run, open_run, start_weights
 from bottune.experiments.spec.value_lists import read_values
 from bottune.optimize.runs.run import WEIGHTS
 
@@ -65,6 +66,14 @@ def _rounded(values: Params, names: Iterable[str]) -> Params:
         for name, value in values.items()
         if name.lower() in whole and isinstance(value, float) and math.isfinite(value)
     }
+
+
+def holds_weights(name: str) -> bool:
+    """Whether there is a run or a weight file of this name."""
+    with suppress(InputError):
+        if os.path.isfile(name):
+            return bool(read_weight_file(Path(name)))
+    return not os.path.isfile(name) and is_run(find_folder(name))
 
 
 def read_weights(path: Path, task: str, agent: Agent) -> WeightFile:

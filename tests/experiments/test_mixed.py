@@ -164,6 +164,7 @@ def test_a_set_tuned_on_a_mix_serves_each_of_its_values_unless_one_has_its_own()
         "enemy, 1.5\nfriend, -2\n",
         '\ufeffMy tune\r\nName;Value\r\n\r\n"enemy";1,5\r\n;\r\n# the rest\r\nFRIEND;-2\r\n',
         "enemy\t1.5\nfriend = -2",
+        "value,name,remarks\n1.5,enemy,up\n-2,friend\n,,\n",
     ],
 )
 def test_bare_values_are_a_source_of_weights(bottune, text):
@@ -179,6 +180,23 @@ def test_bare_values_are_a_source_of_weights(bottune, text):
 def test_a_fraction_for_a_whole_number_is_rounded_as_an_engine_would_get_it(tmp_path):
     (tmp_path / "spsa").write_text("miss_limit, 6.62\n")
     assert load_spec("battleship").params(str(tmp_path / "spsa"))["miss_limit"] == 7
+
+
+def test_an_index_keeps_its_comma_and_an_ambiguous_line_is_named(tmp_path):
+    (path := tmp_path / "values").write_text("table[2,7], 5\nb[0, 1],\t-1e3")
+    assert read_values(path) == {"table[2,7]": 5, "b[0, 1]": -1000.0}
+    for text in ("name,value\nenemy,1,5", "a, 1\nenemy, int, 5, 1, 10, 0.5, 0.002"):
+        path.write_text(text)
+        with pytest.raises(InputError, match="line 2"):
+            read_values(path)
+
+
+def test_a_weight_file_or_run_outranks_an_agent_of_its_name_unless_a_source_follows(bottune):
+    WeightFile("gunslinger", "weighted", 1, [WeightSet({}, {"enemy": 1})]).write(Path("weighted"))
+    line = ["eval", "gunslinger", "--against=pool", "--games=200", "--json", "--weights"]
+    sources = ("weighted", "./weighted", "weighted:tuned", "tuned")
+    bare, file, agent, tuned = (bottune(*line, each).json["score"] for each in sources)
+    assert bare == file != agent == tuned
 
 
 @given(st.binary() | st.text('ab1.,;=\t\n#"[]{}: ').map(str.encode))

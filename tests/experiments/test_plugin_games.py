@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from bottune.core import registry
+from bottune.core.weights import WeightFile, WeightSet
 from bottune.experiments.new_game import write_game
 from bottune.games import Results, check_game
 
@@ -76,6 +77,19 @@ def test_its_default_run_is_better_and_every_command_works(bottune, dice):
     game = json.loads(Path("game.json").read_text())
     Path("game.json").write_text(json.dumps(game | {"points": [0, 0]}))
     assert bottune("verify", "my-dice", "game.json").code == 1
+
+
+def test_a_bot_from_a_mixed_run_leaves_out_the_shipped_sets_that_it_covers(bottune, dice):
+    shipped = dice.find_agent().shipped
+    sets = [WeightSet({"goal": goal}, {}) for goal in (50, 200)]
+    WeightFile(dice.name, "careful", 1, sets).write(shipped)
+    try:
+        bottune("tune", "my-dice", "--set=goal=50,100", "--games=4000", "--verdict-games=0")
+        bottune("export", "--format", "bot", "-o", "bot")
+    finally:
+        shipped.unlink()
+    found = json.loads(Path("bot/weights.json").read_text())["sets"]
+    assert [each["options"]["goal"] for each in found] == [[50, 100], 200]
 
 
 def test_an_edit_to_an_imported_file_or_to_data_is_never_stale(tmp_path):
