@@ -132,7 +132,7 @@ class Setup:
         )
 
     def fault(self, key: str, cause: object) -> InputError:
-        return fault(self.config, ("task", key), cause)
+        return fault(self.config, ("task", *key.split(".", 1)), cause)
 
     @contextmanager
     def blaming(self, key: str) -> Iterator[None]:

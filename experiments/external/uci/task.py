@@ -78,7 +78,7 @@ class UciTask(ExternalTask):
         super()._hold_trials()
 
     def _check_options(self, engine: Engine, opponent: str | None) -> None:
-        with self.setup.blaming("options" if opponent is None else "opponents"):
+        with self.setup.blaming("options" if opponent is None else f"opponents.{opponent}"):
             self._settings(engine, {} if opponent is None else opponent)
         for label, parameter in self.space.flat.items() if opponent is None else ():
             try:
