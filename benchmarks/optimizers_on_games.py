@@ -11,7 +11,7 @@ from contextlib import closing
 import numpy as np
 
 from bottune.core.wording import number
-from bottune.experiments.cli.options import assignments
+from bottune.experiments.spec.assignments import assignments
 from bottune.experiments.spec.task_spec import Flags
 from bottune.experiments.tasks import load_spec
 from bottune.optimize import tune

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from bottune.core.errors import InputError
-from bottune.core.host import Host
+from bottune.core import Host, InputError
+from bottune.experiments.spec.assignments import assignments
 
 if TYPE_CHECKING:
-    from bottune.core.agent import Agent
-    from bottune.core.game import Game
+    from bottune.core import Agent, Game
 
 
 class LocalHost(Host):
@@ -20,12 +19,10 @@ class LocalHost(Host):
         return read_params(source, game.name, agent, options)
 
     def assignments(self, flag: str, pairs: Iterable[str] | None) -> dict[str, str]:
-        from bottune.experiments.cli.options import assignments
-
         return assignments(flag, pairs)
 
     def workers(self, count: int | None) -> int:
-        from bottune.optimize.workers.choice import MOST_WORKERS, cores
+        from bottune.optimize import MOST_WORKERS, cores
 
         if count is not None and not 1 <= count <= MOST_WORKERS:
             raise InputError(f"workers {count} is out of bounds; use 1 to {MOST_WORKERS}")

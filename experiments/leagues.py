@@ -8,15 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bottune.core.errors import InputError, pick
-from bottune.core.space import Params
+from bottune.core import InputError, Params, pick
 from bottune.experiments.runs import pausing, remember
 from bottune.experiments.spec.game_spec import GameSpec
 from bottune.experiments.spec.task_spec import OWN_BOT, Flags, TaskSpec
 from bottune.experiments.tasks import load_spec
-from bottune.optimize import league
-from bottune.optimize.leagues.arena import Arena, TaskArena, key_of
-from bottune.optimize.leagues.standings import League
+from bottune.optimize import Arena, League, TaskArena, key_of, league
 
 
 def open_arena(target: str, players: Sequence[str], flags: Flags, folder: Path | None) -> Arena:

@@ -5,13 +5,9 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from bottune.core.errors import InputError, Mismatch
-from bottune.core.files import check_writable
-from bottune.core.game import Game
+from bottune.core import Game, InputError, Mismatch, check_writable
 from bottune.experiments.runs import is_run
-from bottune.optimize.runs.lock import LOCK
-from bottune.optimize.runs.run import WEIGHTS
-from bottune.optimize.runs.store import FILE
+from bottune.optimize import FILE, LOCK, WEIGHTS
 
 HEAD = 2000  # bytes
 PAGE = re.compile(

@@ -3,10 +3,16 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from bottune.core.errors import InputError, Mismatch
-from bottune.core.files import write_file
-from bottune.core.game import Game, GameSetup, Played, Player
-from bottune.core.registry import load_game
+from bottune.core import (
+    Game,
+    GameSetup,
+    InputError,
+    Mismatch,
+    Played,
+    Player,
+    load_game,
+    write_file,
+)
 from bottune.experiments.outputs import check_page, check_recording
 from bottune.experiments.present.playback import render
 from bottune.experiments.spec.conditions import one_condition

@@ -3,14 +3,12 @@
 import os
 from pathlib import Path
 
-from bottune.core.errors import InputError, unknown
-from bottune.core.registry import game_names, is_game, load_game
+from bottune.core import InputError, game_names, is_game, load_game, unknown
 from bottune.experiments.spec.config import read_config
 from bottune.experiments.spec.game_spec import config_spec, preset_spec
 from bottune.experiments.spec.mixed_task import rebuild_any
 from bottune.experiments.spec.task_spec import Flags, TaskSpec
-from bottune.optimize import Task
-from bottune.optimize.runs.run import Run
+from bottune.optimize import Run, Task
 
 
 def load_spec(target: str, flags: Flags | None = None) -> TaskSpec:

@@ -8,8 +8,7 @@ import signal
 import sys
 from typing import NoReturn
 
-from bottune.core.errors import InputError, Mismatch
-from bottune.core.notices import log
+from bottune.core import InputError, Mismatch, log
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 MEND = "free some space or send it elsewhere"

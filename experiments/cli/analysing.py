@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bottune.core.notices import log
+from bottune.core import log
 from bottune.experiments.cli import options
 from bottune.experiments.cli.measuring import MOST_GAMES
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 
-from bottune.core.notices import log
+from bottune.core import log
 
 
 class Group(TyperGroup):

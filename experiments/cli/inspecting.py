@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bottune.core.errors import pick
+from bottune.core import pick
 from bottune.experiments.cli import options
 from bottune.experiments.cli.leagues import print_league
 from bottune.experiments.export import FORMATS

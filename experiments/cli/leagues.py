@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from bottune.core.durations import parse_duration
+from bottune.core import parse_duration
 from bottune.experiments.cli import options
 
 if TYPE_CHECKING:
-    from bottune.optimize.leagues.standings import League
+    from bottune.optimize import League
 
 
 def league(

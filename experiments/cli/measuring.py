@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bottune.core.errors import pick
+from bottune.core import pick
 from bottune.experiments.cli import options
 
 MOST_GAMES = 4_000_000
@@ -69,7 +69,7 @@ def compare(
     from bottune import optimize
     from bottune.experiments.present.measures import comparison_text
     from bottune.experiments.tasks import load_spec
-    from bottune.optimize.measure.sprt import MODELS
+    from bottune.optimize import MODELS
 
     model = pick("Elo model", model, MODELS)
     spec = load_spec(target, options.flags(agent, against, against_weights, sets, pool=False))

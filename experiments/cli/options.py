@@ -1,14 +1,12 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from bottune.core.errors import InputError
-from bottune.core.files import dump_json
-from bottune.core.notices import log
-from bottune.core.registry import game_names
+from bottune.core import dump_json, game_names
+from bottune.experiments.spec.assignments import assignments as assignments
+from bottune.experiments.spec.assignments import listed
 
 if TYPE_CHECKING:
     from bottune.experiments.spec.task_spec import Flags
@@ -59,27 +57,6 @@ def flags(
     from bottune.experiments.spec.task_spec import Flags
 
     return Flags(agent, against or (), against_weights, listed("--set", sets), pool)
-
-
-def assignments(flag: str, pairs: Iterable[str] | None) -> dict[str, str]:
-    """The KEY=VALUE arguments of a repeated flag. A later one wins, with a warning."""
-    table = {}
-    for key, (*earlier, last) in listed(flag, pairs).items():
-        if earlier:
-            log.warning("Warning: %s %s is given more than once; using %s.", flag, key, last)
-        table[key] = last
-    return table
-
-
-def listed(flag: str, pairs: Iterable[str] | None) -> dict[str, list[str]]:
-    """All the values that the KEY=VALUE arguments of a repeated flag give to each key."""
-    table: dict[str, list[str]] = {}
-    for pair in pairs or ():
-        key, equals, value = pair.partition("=")
-        if not equals:
-            raise InputError(f"{flag} {pair!r} has no value; write {flag} KEY=VALUE")
-        table.setdefault(key.strip(), []).append(value.strip())
-    return table
 
 
 def print_json(value: Any) -> None:

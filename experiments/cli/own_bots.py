@@ -6,8 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bottune.core.errors import InputError
-from bottune.core.wording import quoted
+from bottune.core import InputError, quoted
 from bottune.experiments.cli import options
 
 

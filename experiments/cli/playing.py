@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bottune.core.registry import load_game
+from bottune.core import load_game
 from bottune.experiments.cli import options
 
 

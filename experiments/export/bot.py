@@ -4,17 +4,23 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from bottune.core.errors import InputError
-from bottune.core.files import check_writable, write_file
-from bottune.core.jit.sources import dependencies, source_of
-from bottune.core.notices import log
-from bottune.core.registry import is_game, load_game
-from bottune.core.weights import WeightFile, WeightSet
-from bottune.core.wording import assigned, plain
+from bottune.core import (
+    InputError,
+    WeightFile,
+    WeightSet,
+    assigned,
+    check_writable,
+    dependencies,
+    is_game,
+    load_game,
+    log,
+    plain,
+    source_of,
+    write_file,
+)
 from bottune.experiments.export.request import Request
 from bottune.experiments.spec.weight_sources import load_weights
-from bottune.optimize.runs.run import WEIGHTS
-from bottune.optimize.settings import library_version
+from bottune.optimize import WEIGHTS, library_version
 
 ENTRY = "MyBot.py"
 SIGNATURE = '"""Written by `bottune export --format bot`.'
@@ -85,9 +91,11 @@ def _covers(run: WeightSet, shipped: WeightSet) -> bool:
 
 def _sources(module: str) -> dict[str, str]:
     """The module, all that it imports, and the packages around them, by path in the bot."""
-    entry = source_of(module)
-    assert entry is not None
-    modules = dependencies(module, entry)
+    modules: dict[str, Path] = {}
+    for top in (module, "bottune.core", "bottune.core.weights"):  # the last two for MyBot.py
+        source = source_of(top)
+        assert source is not None
+        modules |= dependencies(top, source)
     packages = {name.rsplit(".", n)[0] for name in modules for n in range(1, name.count(".") + 1)}
     # A package of its own, so that an installed bottune cannot stand in for it.
     files = {"bottune/__init__.py": ""}

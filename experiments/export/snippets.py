@@ -10,11 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from bottune.core.errors import InputError
-from bottune.core.notices import log
-from bottune.core.parameters import LARGEST_INTEGER, LARGEST_REAL, Array, Value, subscript
-from bottune.core.space import Params
-from bottune.core.weights import WeightFile, WeightSet
+from bottune.core import (
+    LARGEST_INTEGER,
+    LARGEST_REAL,
+    Array,
+    InputError,
+    Params,
+    Value,
+    WeightFile,
+    WeightSet,
+    log,
+    subscript,
+)
 from bottune.experiments.export.identifiers import (
     CPP_RESERVED,
     SHELL_RESERVED,

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from bottune.core.errors import InputError
-from bottune.core.weights import read_weight_file
+from bottune.core import InputError, read_weight_file
 from bottune.experiments.export.request import Request
 
 

@@ -4,12 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bottune.core.arrays import Ints
-from bottune.core.task import Failure
+from bottune.core import Failure, Ints
 from bottune.experiments.external import lineups
 from bottune.experiments.external.task import Entrant, ExternalTask
-from bottune.optimize.leagues.arena import Arena, Finish, key_of
-from bottune.optimize.leagues.blocks import FAILED, NO_SEAT
+from bottune.optimize import FAILED, NO_SEAT, Arena, Finish, key_of
 
 
 class ProgramArena(Arena):

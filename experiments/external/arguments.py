@@ -9,9 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bottune.core.errors import InputError
-from bottune.core.parameters import Choice, Value
-from bottune.core.space import Params, Space
+from bottune.core import Choice, InputError, Params, Space, Value
 from bottune.experiments.external.processes import with_program_found
 from bottune.experiments.external.table import MOST_PLAYERS, Setup
 from bottune.experiments.external.task import Call, Entrant

@@ -10,23 +10,36 @@ from typing import Any
 
 import numpy as np
 
-from bottune.core.arrays import Floats, Ints
-from bottune.core.errors import InputError
-from bottune.core.parameters import Array, Choice, Integer, Parameter, Real
-from bottune.core.space import Params, Space
-from bottune.core.wording import duration, number, plain
+from bottune.core import (
+    Array,
+    Choice,
+    Floats,
+    InputError,
+    Integer,
+    Ints,
+    Parameter,
+    Params,
+    Real,
+    Space,
+    duration,
+    number,
+    plain,
+)
 from bottune.experiments.external.task import Call, ExternalTask, abridged
 from bottune.experiments.spec.task_spec import TaskSpec
-from bottune.optimize import Matches
-from bottune.optimize.measure.forecast import forecast
-from bottune.optimize.search.leg import Search
-from bottune.optimize.search.outcomes import Outcomes
-from bottune.optimize.search.schedule import draw_schedule, fixed_rivals
-from bottune.optimize.search.seeds import Purpose
-from bottune.optimize.settings import Settings
-from bottune.optimize.workers.batches import Workers
-from bottune.optimize.workers.choice import open_workers
-from bottune.optimize.workers.evaluator import Evaluator
+from bottune.optimize import (
+    Evaluator,
+    Matches,
+    Outcomes,
+    Purpose,
+    Search,
+    Settings,
+    Workers,
+    draw_schedule,
+    fixed_rivals,
+    forecast,
+    open_workers,
+)
 
 FEWEST_SEEDS, MOST_SEEDS = 2, 24
 SAMPLE_SECONDS = 4.0

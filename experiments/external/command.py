@@ -11,10 +11,7 @@ from subprocess import DEVNULL
 
 import numpy as np
 
-from bottune.core.errors import InputError
-from bottune.core.files import dump_json
-from bottune.core.space import Space
-from bottune.core.task import Failure, Matches
+from bottune.core import Failure, InputError, Matches, Space, dump_json
 from bottune.experiments.external.arguments import SEATED, Arguments, Scene
 from bottune.experiments.external.output import Output, drain
 from bottune.experiments.external.processes import why_not_started, writing_scratch

@@ -9,9 +9,7 @@ from contextlib import suppress
 from subprocess import PIPE
 from typing import Any
 
-from bottune.core.files import dump_json
-from bottune.core.space import Space
-from bottune.core.task import Failure
+from bottune.core import Failure, Space, dump_json
 from bottune.experiments.external import host
 from bottune.experiments.external.output import Output, Process, drain
 from bottune.experiments.external.results import Outcome, Unreadable

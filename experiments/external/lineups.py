@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from bottune.core.files import dump_json
-from bottune.core.task import Failure
+from bottune.core import Failure, dump_json
 from bottune.experiments.external import watch
 from bottune.experiments.external.results import Standing, standing
 from bottune.experiments.external.task import Call, Entrant, ExternalTask

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from bottune.core.files import MEGABYTE
+from bottune.core import MEGABYTE
 
 Process: TypeAlias = subprocess.Popen[bytes]
 

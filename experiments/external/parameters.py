@@ -5,12 +5,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from bottune.core.errors import InputError, pick
-from bottune.core.files import dump_json
-from bottune.core.notices import log
-from bottune.core.parameters import Array, Choice, Integer, Parameter, describe
-from bottune.core.space import RULES, Space
-from bottune.core.wording import plain
+from bottune.core import (
+    RULES,
+    Array,
+    Choice,
+    InputError,
+    Integer,
+    Parameter,
+    Space,
+    describe,
+    dump_json,
+    log,
+    pick,
+    plain,
+)
 from bottune.experiments.external.lists import Entry, ParameterList
 from bottune.experiments.external.templates import spell
 from bottune.experiments.external.uci.options import Option, find

@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
-from bottune.core.errors import InputError, RunError
+from bottune.core import InputError, RunError
 from bottune.experiments.external import guardian
 from bottune.experiments.external.output import Process
 

@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bottune.core.errors import InputError
-from bottune.core.notices import log
+from bottune.core import InputError, log
 from bottune.experiments.runs import ELSEWHERE
 
 

@@ -7,11 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from bottune.core.agent import Agent
-from bottune.core.errors import InputError, pick
-from bottune.core.notices import log
-from bottune.core.space import Space
-from bottune.core.task import Identity
+from bottune.core import Agent, Identity, InputError, Space, log, pick
 from bottune.experiments.external.command import CommandTask
 from bottune.experiments.external.function import FunctionTask
 from bottune.experiments.external.lists import ParameterList, read_parameter_list
@@ -24,7 +20,7 @@ from bottune.experiments.external.uci.table import UciTable
 from bottune.experiments.spec.config import Config, read_config, validate
 from bottune.experiments.spec.task_spec import Flags, TaskSpec
 from bottune.experiments.spec.weight_sources import read_params
-from bottune.optimize.optimizers import optimizer_class
+from bottune.optimize import optimizer_class
 
 
 def external_spec(config: Config, path: Path, flags: Flags) -> TaskSpec:

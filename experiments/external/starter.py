@@ -3,8 +3,7 @@
 import os
 from pathlib import Path
 
-from bottune.core.errors import InputError
-from bottune.core.files import write_file
+from bottune.core import InputError, write_file
 
 REFEREE = "toy_referee.py"
 

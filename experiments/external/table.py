@@ -9,10 +9,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field
 
-from bottune.core.errors import InputError, pick
-from bottune.core.parameters import Value
-from bottune.core.registry import is_game
-from bottune.core.space import Params
+from bottune.core import InputError, Params, Value, is_game, pick
 from bottune.experiments.external.results import FORMATS, Format
 from bottune.experiments.external.runners import RUNNERS, Runner
 from bottune.experiments.external.templates import shell_line, spell

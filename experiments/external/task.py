@@ -10,12 +10,19 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from bottune.core.arrays import Floats
-from bottune.core.errors import InputError
-from bottune.core.notices import log
-from bottune.core.space import Params, Space
-from bottune.core.task import Failure, Matches, Results, Task, by_candidate
-from bottune.core.wording import plain
+from bottune.core import (
+    Failure,
+    Floats,
+    InputError,
+    Matches,
+    Params,
+    Results,
+    Space,
+    Task,
+    by_candidate,
+    log,
+    plain,
+)
 from bottune.experiments.external import watch
 from bottune.experiments.external.output import Output
 from bottune.experiments.external.processes import Processes

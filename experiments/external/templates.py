@@ -9,8 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from bottune.core.errors import InputError, pick, unknown
-from bottune.core.files import dump_json
+from bottune.core import InputError, dump_json, pick, unknown
 
 Filling: TypeAlias = str | list[str]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from bottune.core.errors import InputError
+from bottune.core import InputError
 
 
 def stamps(folder: Path, names: Iterable[str]) -> dict[str, tuple[int, int]]:

@@ -4,11 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bottune.core.wording import counted, duration, number, percent, plain, quoted, with_interval
+from bottune.core import counted, duration, number, percent, plain, quoted, with_interval
 from bottune.experiments.present.summary import gain_text
-from bottune.optimize.measure.records import Gain
-from bottune.optimize.measure.statistics import judge
-from bottune.optimize.runs.run import Run
+from bottune.optimize import Gain, Run, judge
 
 MEANINGS = {
     "better": "The tuned values beat the start values on fresh games.",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bottune.core.arrays import Floats
+from bottune.core import Floats
 
 # Okabe and Ito's hues, which the colour-blind can tell apart, and four more. All show on white
 # and on black.

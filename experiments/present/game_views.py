@@ -1,10 +1,7 @@
 """A run's start and tuned values in their game's own terms."""
 
-from bottune.core.errors import InputError
-from bottune.core.game import Game, Player
-from bottune.core.registry import load_game
-from bottune.core.space import Params
-from bottune.optimize.runs.run import Run
+from bottune.core import Game, InputError, Params, Player, load_game
+from bottune.optimize import Run
 
 
 def lineup(run: Run) -> tuple[Game, Params, Player, Player]:

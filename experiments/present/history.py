@@ -7,18 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from bottune.core.arrays import Floats
-from bottune.core.errors import InputError
-from bottune.core.wording import plain
+from bottune.core import Floats, InputError, plain
 from bottune.experiments.present import sureness
 from bottune.experiments.present.charts import COLOURS
 from bottune.experiments.present.movement import Movement
 from bottune.experiments.present.summary import summarise
-from bottune.optimize.measure import strength
-from bottune.optimize.measure.statistics import student
-from bottune.optimize.optimizers import optimizer_class
-from bottune.optimize.runs.records import Candidates, FailedMatch, Generation
-from bottune.optimize.runs.run import Run
+from bottune.optimize import (
+    Candidates,
+    FailedMatch,
+    Generation,
+    Run,
+    optimizer_class,
+    strength,
+    student,
+)
 
 CURVE_POINTS = 25
 FEWEST_SEEDS = 16  # behind a point of the curve

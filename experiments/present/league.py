@@ -5,10 +5,8 @@ from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
-from bottune.core.space import Space
-from bottune.core.wording import assigned, columns, counted, percent, plain, quoted
-from bottune.optimize.leagues.standings import League, Meeting, Rating
-from bottune.optimize.runs.tables import Block, Table
+from bottune.core import Space, assigned, columns, counted, percent, plain, quoted
+from bottune.optimize import Block, League, Meeting, Rating, Table
 
 MOST_COLUMNS = 12  # of who beats whom
 MOST_CYCLES = 3

@@ -1,10 +1,10 @@
 """A league, as templates/league_sections.html wants it."""
 
-from bottune.core.wording import counted, plain
+from bottune.core import counted, plain
 from bottune.experiments.present import league as words
 from bottune.experiments.present.charts import COLOURS, GREY, Axis, Chart, Mark, Rule, shortened
 from bottune.experiments.present.summary import title
-from bottune.optimize.leagues.standings import League
+from bottune.optimize import League
 
 
 class LeagueView:

@@ -6,13 +6,9 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any, TextIO
 
-from bottune.core.wording import columns, number, plain
+from bottune.core import columns, number, plain
 from bottune.experiments.present.league import league_log
-from bottune.optimize import Run
-from bottune.optimize.leagues.standings import League
-from bottune.optimize.runs import tables
-from bottune.optimize.runs.records import Candidates, Generation
-from bottune.optimize.runs.tables import Table
+from bottune.optimize import Candidates, Generation, League, Run, Table, tables
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 CELL_ENDS = frozenset("\r\t;")  # to some spreadsheets, though `csv` would leave them unquoted

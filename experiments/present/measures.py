@@ -2,12 +2,8 @@
 
 from collections.abc import Sequence
 
-from bottune.core.task import Task
-from bottune.core.wording import columns, interval, number, percent, plain, with_interval
-from bottune.optimize.measure.comparison import Comparison
-from bottune.optimize.measure.records import Part
-from bottune.optimize.measure.sprt import BOUND
-from bottune.optimize.measuring import Evaluation
+from bottune.core import Task, columns, interval, number, percent, plain, with_interval
+from bottune.optimize import BOUND, Comparison, Evaluation, Part
 
 
 def evaluation_text(found: Evaluation, task: Task, who: str) -> str:

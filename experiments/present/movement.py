@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bottune.core.arrays import Floats, Ints
-from bottune.core.parameters import Array, Choice, Value
-from bottune.core.wording import number
-from bottune.optimize.runs.run import Run
+from bottune.core import Array, Choice, Floats, Ints, Value, number
+from bottune.optimize import Run
 
 NEAR_A_BOUND = 0.03  # of the range
 

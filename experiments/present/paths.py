@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bottune.core.arrays import Floats
-from bottune.core.wording import plain
+from bottune.core import Floats, plain
 from bottune.experiments.present.charts import GREY, Axis, Chart, Line, shortened, tick_label
 from bottune.experiments.present.history import History
 from bottune.experiments.present.movement import Move

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bottune.core.pages import Playback
+from bottune.core import Playback
 from bottune.experiments.present.templating import environment
 
 

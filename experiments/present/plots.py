@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bottune.core.wording import plain
+from bottune.core import plain
 from bottune.experiments.present.charts import GREY, Axis, Chart, Line, Mark, Rule, shortened
 from bottune.experiments.present.history import History
-from bottune.optimize.measure.records import Gain
+from bottune.optimize import Gain
 
 PROBED = (
     "Tuning faced moving rivals, against which progress does not show. So each point is the answer"

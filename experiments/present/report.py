@@ -6,16 +6,14 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from bottune.core.errors import InputError
-from bottune.core.files import write_file
+from bottune.core import InputError, write_file
 from bottune.experiments.present.charts import Chart
 from bottune.experiments.present.drawing import Painter, house_style
 from bottune.experiments.present.history import read_histories
 from bottune.experiments.present.league_view import LeagueView
 from bottune.experiments.present.templating import environment
 from bottune.experiments.present.view import RunsView
-from bottune.optimize.leagues.standings import League
-from bottune.optimize.runs.run import Run
+from bottune.optimize import League, Run
 
 PICTURE_DPI = 120
 SIGNATURE = {"Software": "bottune"}  # lets a later picture replace this one

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from bottune.core.errors import InputError, RunError
-from bottune.core.notices import log
-from bottune.core.wording import columns, number, plain
+from bottune.core import InputError, RunError, columns, log, number, plain
 from bottune.experiments.present.summary import gain_text
 from bottune.experiments.runs import known_folders, open_any
 from bottune.optimize import Run

@@ -4,12 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from bottune.core.task import Identity
-from bottune.core.wording import assigned, counted, with_interval
+from bottune.core import Identity, assigned, counted, with_interval
 from bottune.experiments.present.movement import Movement
-from bottune.optimize.measure import strength
-from bottune.optimize.runs.records import FailedMatch, Generation
-from bottune.optimize.runs.run import WEIGHTS, Run
+from bottune.optimize import WEIGHTS, FailedMatch, Generation, Run, strength
 
 
 def summarise(run: Run, generations: list[Generation] | None = None) -> dict[str, Any]:

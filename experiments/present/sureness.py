@@ -11,8 +11,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bottune.core.arrays import Floats
-from bottune.optimize.runs.records import Candidates
+from bottune.core import Floats
+from bottune.optimize import Candidates
 
 ODDS = 20  # one false alarm in this many
 PRIOR = 2  # generations; the bound is tightest after about ten times as many

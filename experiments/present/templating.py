@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from bottune.core.wording import counted, duration, number, percent, plain
+from bottune.core import counted, duration, number, percent, plain
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from bottune.core.wording import columns, counted, plain
+from bottune.core import columns, counted, plain
 from bottune.experiments.present import answers
 from bottune.experiments.present.movement import Movement
 from bottune.experiments.present.paging import paged
 from bottune.experiments.present.summary import title
-from bottune.optimize.runs.run import Run
+from bottune.optimize import Run
 
 SHOWN_PARAMETERS = 10
 PAGE = 50

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import zip_longest
 
-from bottune.core.parameters import Array
-from bottune.core.wording import assigned, number, quoted
+from bottune.core import Array, assigned, number, quoted
 from bottune.experiments.present import answers, paths, plots, summary
 from bottune.experiments.present.charts import Chart
 from bottune.experiments.present.history import History, by_unit
 from bottune.experiments.present.movement import Move
 from bottune.experiments.present.paging import Paged, paged
-from bottune.optimize.runs.run import Run
+from bottune.optimize import Run
 
 MOST_ARRAY_CHARTS = 12
 MOST_NAMED_FROZEN = 500

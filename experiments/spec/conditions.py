@@ -6,9 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
-from bottune.core.errors import InputError, pick
-from bottune.core.game import Game
-from bottune.core.space import Params
+from bottune.core import Game, InputError, Params, pick
 
 MOST_CONDITIONS = 64
 

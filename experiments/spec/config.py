@@ -8,10 +8,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from bottune.core.errors import InputError, pick
-from bottune.core.files import MEGABYTE, read_text
-from bottune.optimize.optimizers import CLASSES
-from bottune.optimize.settings import LIMITS
+from bottune.core import MEGABYTE, InputError, pick, read_text
+from bottune.optimize import CLASSES, LIMITS
 
 CONFIG_LIMIT = 4 * MEGABYTE  # room for 20,000 parameters, each in a table of its own
 KEY = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|[\w-]++"""

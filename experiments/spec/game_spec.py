@@ -9,11 +9,17 @@ from typing import Any
 
 from pydantic import Field
 
-from bottune.core.agent import Agent
-from bottune.core.game import Game, Player
-from bottune.core.registry import load_game
-from bottune.core.space import Params, Space, starting_from
-from bottune.core.task import Identity, Task
+from bottune.core import (
+    Agent,
+    Game,
+    Identity,
+    Params,
+    Player,
+    Space,
+    Task,
+    load_game,
+    starting_from,
+)
 from bottune.experiments.spec.conditions import as_lists, conditions_of
 from bottune.experiments.spec.config import Config, Table, read_config, validate
 from bottune.experiments.spec.game_task import GameTask

@@ -7,15 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from bottune.core.agent import Agent
-from bottune.core.arrays import Ints
-from bottune.core.errors import pick
-from bottune.core.game import Game, Player, Side
-from bottune.core.registry import load_game
-from bottune.core.space import Params, Space
-from bottune.core.task import join
-from bottune.optimize import Matches, Results, Task
-from bottune.optimize.settings import library_version
+from bottune.core import Agent, Game, Ints, Params, Player, Side, Space, join, load_game, pick
+from bottune.optimize import Matches, Results, Task, library_version
 
 
 class GameTask(Task):

@@ -5,10 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bottune.core.arrays import Floats, Ints
-from bottune.core.parameters import Integer
-from bottune.core.space import Params, Space
-from bottune.core.task import Matches, Results, Task
+from bottune.core import Floats, Integer, Ints, Matches, Params, Results, Space, Task
 
 
 class Lineup(Task):

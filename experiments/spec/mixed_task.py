@@ -7,10 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bottune.core.arrays import Floats, Ints
-from bottune.core.notices import log
-from bottune.core.space import Params, Space
-from bottune.core.task import Matches, Results, Task, join
+from bottune.core import Floats, Ints, Matches, Params, Results, Space, Task, join, log
 from bottune.experiments.spec.game_task import GameTask, play_by_kind, rebuild
 
 PILOT_GAMES = 32  # at least, in each condition: its spread is then known to about an eighth

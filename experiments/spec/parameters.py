@@ -8,19 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from bottune.core.errors import InputError, pick
-from bottune.core.parameters import (
+from bottune.core import (
     KINDS,
     LARGEST_ARRAY,
     MOST_DIMENSIONS,
     Array,
     Choice,
+    InputError,
     Integer,
     Parameter,
     Real,
+    Space,
+    forbidding,
     is_expression,
+    pick,
 )
-from bottune.core.space import Space, forbidding
 from bottune.experiments.spec.config import ParameterTable, fault
 
 TYPES = KINDS | {"real": Real, "integer": Integer}
@@ -51,7 +53,7 @@ def build_space(
     rules = [*(base.forbidden if base else ()), *forbidden]
     try:
         if guessed:
-            from bottune.core.constraints import guess_start
+            from bottune.core import guess_start
 
             return guess_start(parameters, rules, guessed)
         return forbidding(parameters, rules)

@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 
-from bottune.core.agent import Agent
-from bottune.core.game import Game, Player
-from bottune.core.space import Params, Space
+from bottune.core import Agent, Game, Params, Player, Space
 from bottune.experiments.spec.weight_sources import read_params
 
 

@@ -8,17 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from bottune.core.agent import Agent
-from bottune.core.errors import InputError, pick
-from bottune.core.notices import once
-from bottune.core.space import Params, Space, freezing, starting_from
-from bottune.core.task import Identity
+from bottune.core import (
+    Agent,
+    Identity,
+    InputError,
+    Params,
+    Space,
+    freezing,
+    once,
+    pick,
+    starting_from,
+)
 from bottune.experiments.spec.config import Config
 from bottune.experiments.spec.lineup import Lineup
 from bottune.experiments.spec.players import changed
 from bottune.experiments.spec.weight_sources import holds_weights, read_params, warm_start
-from bottune.optimize import Task
-from bottune.optimize.settings import Settings, usual_optimizer
+from bottune.optimize import Settings, Task, usual_optimizer
 
 OWN_BOT = ("bot", "engine")  # as a player, a config's own bot with its start values
 

@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from bottune.core.errors import InputError
-from bottune.core.files import parse_json, read_text
+from bottune.core import InputError, parse_json, read_text
 
 HEADINGS = {"name": "name", "parameter": "name", "param": "name", "value": "value"}
 NOT_IN_INDEX = r"(?![\d, ]{1,40}\])"

@@ -8,17 +8,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bottune.core.agent import Agent
-from bottune.core.errors import InputError
-from bottune.core.notices import log
-from bottune.core.parameters import Integer
-from bottune.core.registry import is_game
-from bottune.core.space import Params, Space
-from bottune.core.weights import WeightFile, WeightSet, read_weight_file
-from bottune.core.wording import plain, quoted
+from bottune.core import (
+    Agent,
+    InputError,
+    Integer,
+    Params,
+    Space,
+    WeightFile,
+    WeightSet,
+    is_game,
+    log,
+    plain,
+    quoted,
+    read_weight_file,
+)
 from bottune.experiments.runs import HOME, find_folder, is_run, open_run, start_weights
 from bottune.experiments.spec.value_lists import read_values
-from bottune.optimize.runs.run import WEIGHTS
+from bottune.optimize import WEIGHTS
 
 
 def load_weights(spec: str, task: str, agent: Agent, to_tune: bool = False) -> WeightFile:

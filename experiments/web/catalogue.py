@@ -6,15 +6,12 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bottune.core.errors import InputError, RunError
-from bottune.core.wording import plain, with_interval
+from bottune.core import InputError, RunError, plain, with_interval
 from bottune.experiments.present.charts import shortened
 from bottune.experiments.present.league_view import LeagueView
 from bottune.experiments.present.summary import title
 from bottune.experiments.runs import HOME, known_folders, open_any
-from bottune.optimize.leagues.standings import League
-from bottune.optimize.runs import lock
-from bottune.optimize.runs.store import FILE
+from bottune.optimize import FILE, League, lock
 
 DEPTHS = (".", "*", "*/*")  # at which a named folder is searched
 

@@ -10,8 +10,7 @@ from starlette.responses import Response
 
 from bottune.experiments.export.request import Request, write_export
 from bottune.experiments.runs import start_weights
-from bottune.optimize.leagues.standings import League
-from bottune.optimize.runs.run import Run
+from bottune.optimize import League, Run
 
 
 @dataclass(frozen=True)

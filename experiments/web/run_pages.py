@@ -13,9 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from bottune.core.errors import InputError, pick
-from bottune.core.registry import game_names
-from bottune.core.wording import quoted
+from bottune.core import InputError, game_names, pick, quoted
 from bottune.experiments.present.history import check_overlay, read_histories
 from bottune.experiments.present.league_view import LeagueView
 from bottune.experiments.present.paging import paged
@@ -24,8 +22,7 @@ from bottune.experiments.runs import HOME, open_any
 from bottune.experiments.web import downloads
 from bottune.experiments.web.catalogue import Catalogue, Entry, stamp
 from bottune.experiments.web.site import render, unchanged, whole_number
-from bottune.optimize.leagues.standings import League
-from bottune.optimize.runs.run import Run
+from bottune.optimize import League, Run
 
 LISTED = 500  # runs on a page
 CARDS = 12  # parameters on a page

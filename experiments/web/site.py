@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from bottune.core.errors import InputError
+from bottune.core import InputError
 from bottune.experiments.present.charts import Chart
 from bottune.experiments.present.templating import environment
 

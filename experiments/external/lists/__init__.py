@@ -6,8 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from bottune.core.errors import InputError
-from bottune.core.files import MEGABYTE, parse_json, read_text
+from bottune.core import MEGABYTE, InputError, parse_json, read_text
 from bottune.experiments.external.lists import irace, ranges, spsa
 from bottune.experiments.external.lists.entry import Entry, ParameterList, on_line
 from bottune.experiments.external.results import NUMBER

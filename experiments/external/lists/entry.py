@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from bottune.core.errors import InputError
-from bottune.core.parameters import Integer, Parameter, Real, Value
+from bottune.core import InputError, Integer, Parameter, Real, Value
 from bottune.experiments.external.results import NUMBER
 
 

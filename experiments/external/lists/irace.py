@@ -4,9 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from bottune.core.errors import InputError, pick
-from bottune.core.expressions import parse
-from bottune.core.parameters import Choice, Integer, Real, Value
+from bottune.core import Choice, InputError, Integer, Real, Value, parse, pick
 from bottune.experiments.external.lists.entry import (
     Entry,
     ParameterList,

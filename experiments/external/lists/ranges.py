@@ -4,8 +4,7 @@ import ast
 import re
 from typing import Any
 
-from bottune.core.errors import InputError, pick
-from bottune.core.parameters import Choice, Parameter
+from bottune.core import Choice, InputError, Parameter, pick
 from bottune.experiments.external.lists.entry import (
     Entry,
     ParameterList,

@@ -6,8 +6,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from bottune.core.errors import InputError, pick, unknown
-from bottune.core.parameters import Integer, Real
+from bottune.core import InputError, Integer, Real, pick, unknown
 from bottune.experiments.external.lists.entry import Entry, ParameterList, numbers, on_line
 
 OPENBENCH = "name, int or float, start, min, max, c_end, r_end"

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE
 
-from bottune.core.errors import InputError
-from bottune.core.wording import plain
+from bottune.core import InputError, plain
 from bottune.experiments.external.output import Output, drain
 from bottune.experiments.external.processes import Processes, why_not_started, with_program_found
 from bottune.experiments.external.table import Setup

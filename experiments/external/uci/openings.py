@@ -9,8 +9,7 @@ from pathlib import Path
 import chess
 import chess.pgn
 
-from bottune.core.errors import InputError
-from bottune.core.files import MEGABYTE, read_text
+from bottune.core import MEGABYTE, InputError, read_text
 
 LARGEST_BOOK = 256 * MEGABYTE
 CHECKED_AT_ONCE = 100  # openings; the others are read when they are drawn

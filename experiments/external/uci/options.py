@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from bottune.core.errors import InputError, pick
-from bottune.core.parameters import Choice, Integer, Parameter, Real
+from bottune.core import Choice, InputError, Integer, Parameter, Real, pick
 from bottune.experiments.external.results import NUMBER
 from bottune.experiments.external.templates import spell
 

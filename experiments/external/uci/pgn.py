@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chess.pgn
 
-from bottune.core.errors import RunError
+from bottune.core import RunError
 from bottune.experiments.external.uci.engine import MATE, Reply
 from bottune.experiments.external.uci.game import Ending, Game
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from bottune.core.errors import InputError
+from bottune.core import InputError
 from bottune.experiments.external.table import Line, Setup, TaskTable, by_name
 from bottune.experiments.spec.config import Table
 

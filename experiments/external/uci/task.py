@@ -5,12 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from bottune.core.errors import InputError
-from bottune.core.files import dump_json
-from bottune.core.notices import log
-from bottune.core.space import Space
-from bottune.core.task import Failure, Matches
-from bottune.core.wording import plain
+from bottune.core import Failure, InputError, Matches, Space, dump_json, log, plain
 from bottune.experiments.external.results import Outcome, duel
 from bottune.experiments.external.table import Setup
 from bottune.experiments.external.task import Call, Entrant, ExternalTask
