@@ -1,6 +1,7 @@
 """Other tuners on the synthetic problems, each as its users would run it."""
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 
@@ -64,4 +65,24 @@ def fishtest_spsa(problem: Problem, games: int, seed: int) -> Floats:
         seeds = rng.integers(0, 2**31, (pairs, 1))
         plus, minus = (problem.play(centre + side * width * signs, seeds) for side in (1, -1))
         centre = np.clip(centre + gain / width * ((plus * 1.0 - minus) * signs).sum(axis=0), 0, 1)
+    return centre
+
+
+def openbench_spsa(
+    start: Floats,
+    upper: Floats,
+    c_end: Floats,
+    games: int,
+    seed: int,
+    leads: Callable[[Floats, Floats, np.random.Generator], Floats],
+) -> Floats:
+    """SPSA with OpenBench's defaults, in 60 batches. `leads` are each pair's wins less losses."""
+    r_end, alpha, gamma, batches = 0.002, 0.602, 0.101, 60
+    total, rng, centre = games // 2, np.random.default_rng(seed), start.copy()
+    for batch in np.array_split(np.arange(1, total + 1), batches):
+        width = c_end * (total / batch[0]) ** gamma
+        gain = r_end * c_end**2 * (1.1 * total / (0.1 * total + batch[0])) ** alpha
+        signs = rng.choice([-1.0, 1.0], (len(batch), len(start)))
+        plus, minus = (np.clip(centre + side * width * signs, 0, upper) for side in (1, -1))
+        centre = np.clip(centre + gain / width * (leads(plus, minus, rng) @ signs), 0, upper)
     return centre

@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks import optimizer_peers as peers
 from benchmarks.noisy_games import SPECS, Floats, Problem
-from bottune.optimize import Matches, Real, Results, Space, Task, tune
+from bottune.optimize import Array, Matches, Results, Space, Task, tune
 
 FIRST_INSTANCE = 1000
 
@@ -20,9 +20,9 @@ FIRST_INSTANCE = 1000
 class ProblemTask(Task):
     batch_size = 1 << 20
 
-    def __init__(self, problem: Problem, duels: bool) -> None:
+    def __init__(self, problem: Problem, duels: bool, steps: Floats | None = None) -> None:
         self.problem, self.duels = problem, duels
-        self.space = Space({f"x{axis}": Real(x, 0, 1) for axis, x in enumerate(problem.start)})
+        self.space = Space(x=Array(problem.start, 0, 1, step=steps))
 
     def play(self, matches: Matches) -> Results:
         # A candidate's matches come in a row; taking them together spares the problem much work.
@@ -35,10 +35,25 @@ class ProblemTask(Task):
         return Results(won.ravel().astype(np.float64))
 
 
-def ours(problem: Problem, games: int, seed: int, optimizer: str, duels: bool = False) -> Floats:
-    task = ProblemTask(problem, duels)
+def ours(
+    problem: Problem,
+    games: int,
+    seed: int,
+    optimizer: str,
+    duels: bool = False,
+    steps: Floats | None = None,
+    parallel: int = 1,
+) -> Floats:
+    task = ProblemTask(problem, duels, steps)
     result = tune(
-        task, games=games, optimizer=optimizer, seed=seed, workers=1, verdict_games=0, duels=duels
+        task,
+        games=games,
+        optimizer=optimizer,
+        seed=seed,
+        workers=1,
+        verdict_games=0,
+        duels=duels,
+        parallel=parallel,
     )
     return task.space.pack(result.params)
 
@@ -47,6 +62,9 @@ Tuner = Callable[[Problem, int, int], Floats]
 
 # Slow tuners get a share of the instances.
 TUNERS: dict[str, tuple[Tuner, float]] = {
+    "polish": (partial(ours, optimizer="polish"), 1),
+    "polish+parallel": (partial(ours, optimizer="polish", parallel=128), 1),
+    "polish+duels": (partial(ours, optimizer="polish", duels=True), 0.5),
     "spsa": (partial(ours, optimizer="spsa"), 1),
     "cma": (partial(ours, optimizer="cma"), 0.5),
     "es": (partial(ours, optimizer="es"), 0.5),

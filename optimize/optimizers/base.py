@@ -23,6 +23,8 @@ USUAL_GAMES = 20_000
 MOST_GENERATIONS = 400  # by default; more games then go to each candidate, not to new ones
 MOST_CANDIDATES = 1_000_000
 MOST_GAMES_AT_ONCE = 10_000_000
+MOST_NUMBERS = 200_000  # in a generation's candidates, by default
+NARROW = 1000  # axes, which every optimizer can handle
 
 Mask = NDArray[np.bool_]
 
@@ -62,7 +64,7 @@ class Optimizer(ABC):
     mirrored: ClassVar[bool] = False  # candidates 2i and 2i+1 are a pair, with seeds of its own
     remembers_fitness: ClassVar[bool] = False  # so its rivals must not move
     can_lag: ClassVar[bool] = True
-    most_axes: ClassVar[int | None] = 1000  # None if it scales as far as the box does
+    most_axes: ClassVar[int | None] = NARROW  # None if it scales as far as the box does
 
     def __init__(self, box: Box, budget: Budget, overrides: Mapping[str, Any]) -> None:
         if self.most_axes is not None and box.dim > self.most_axes:
@@ -186,6 +188,12 @@ class Optimizer(ABC):
                 " games a generation; change generations or population"
             )
         return settings
+
+
+def fit_wide(generations: float, population: float, dim: int) -> tuple[float, float]:
+    """More and smaller generations for a wide space, which bounds the time and memory of one."""
+    smaller = min(population, max(20, MOST_NUMBERS / dim))
+    return generations * (population / smaller), smaller
 
 
 _thread_pools = cache(ThreadpoolController)

@@ -1,10 +1,14 @@
-"""OpenAI-ES (Salimans et al., 2017): mirrored Gaussian noise, centred ranks and Adam."""
+"""OpenAI-ES (Salimans et al., 2017): mirrored Gaussian noise, centred ranks and Adam.
+
+Its sizes, widths and rates, and their powers of the budget, were fitted at 2,000, 20,000 and
+200,000 games of benchmarks/optimizers.py.
+"""
 
 import numpy as np
 
 from bottune.core.arrays import Floats
 from bottune.core.parameters import Parameter, Real
-from bottune.optimize.optimizers.base import Mask, Optimizer, mirror, positive
+from bottune.optimize.optimizers.base import NARROW, Mask, Optimizer, fit_wide, mirror, positive
 from bottune.optimize.optimizers.fitness import pair_leads, ranks
 
 
@@ -14,12 +18,14 @@ class Es(Optimizer):
 
     def _shape(self) -> tuple[float, float]:
         generations = 100 * self.budget.size**0.3
-        return generations, np.clip(self.budget.total / generations, 4, 200)
+        return fit_wide(generations, np.clip(self.budget.total / generations, 4, 200), self.box.dim)
 
     def _defaults(self) -> dict[str, Parameter]:
+        # Adam steps equally far whatever the evidence, of which each of many axes gets little.
+        caution = min(1.0, NARROW / self.box.dim)
         return {
             "width": positive(self.budget.between(0.1, 0.075, 0.055)),
-            "rate": positive(self.budget.between(0.013, 0.013, 0.008)),
+            "rate": positive(caution * self.budget.between(0.013, 0.013, 0.008)),
             "momentum": Real(0.5, 0.0, 0.999),
             "memory": Real(0.99, 0.0, 0.9999),
             "averaged": positive(0.5),

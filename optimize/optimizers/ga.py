@@ -1,4 +1,8 @@
-"""A genetic algorithm for noise: no elites, since a lucky one would never be tested again."""
+"""A genetic algorithm for noise: no elites, since a lucky one would never be tested again.
+
+Its sizes and widths, and their powers of the budget, were fitted at 2,000, 20,000 and 200,000 games
+of benchmarks/optimizers.py.
+"""
 
 from typing import NamedTuple
 

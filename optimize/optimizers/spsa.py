@@ -1,10 +1,16 @@
-"""SPSA (Spall, 1992) with a width for each axis that follows the measured curvature."""
+"""SPSA (Spall, 1992) with a width for each axis that follows the measured curvature.
+
+The gain falls with the root of the progress, as is best where the centres are averaged (Polyak and
+Juditsky, 1992), and widths taper by a power near the 0.101 of Spall (1998). The other constants,
+and their powers of the budget and the dimension, were fitted at 2,000, 20,000 and 200,000 games of
+benchmarks/optimizers.py.
+"""
 
 import numpy as np
 
 from bottune.core.arrays import Floats
 from bottune.core.parameters import Parameter, Real
-from bottune.optimize.optimizers.base import Mask, Optimizer, mirror, positive, signs
+from bottune.optimize.optimizers.base import Mask, Optimizer, fit_wide, mirror, positive, signs
 from bottune.optimize.optimizers.fitness import pair_leads
 
 USUAL_DIM = 13
@@ -18,7 +24,7 @@ class Spsa(Optimizer):
 
     def _shape(self) -> tuple[float, float]:
         generations = 100 * self.budget.size**0.3
-        return generations, np.clip(self.budget.total / generations, 4, 100)
+        return fit_wide(generations, np.clip(self.budget.total / generations, 4, 100), self.box.dim)
 
     def _defaults(self) -> dict[str, Parameter]:
         size, dims = self.budget.size, self.box.dim / USUAL_DIM

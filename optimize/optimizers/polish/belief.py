@@ -5,11 +5,11 @@ The slope at the start is 2·b·e, so its measurement is normal too, and Bayes's
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bottune.core.arrays import Floats
 from bottune.optimize.optimizers.polish.priors import (
     BENDS,
-    COLD,
     ERRORS,
     LOG_BENDS,
     BendPrior,
@@ -19,6 +19,8 @@ from bottune.optimize.optimizers.polish.slopes import Pooled
 
 # Earlier tuning leaves dull axes further off than touchy ones, but inside the box. Fitted.
 DULL_POWER, WIDEST_ERROR = 0.6, 0.1
+
+Singles = NDArray[np.float32]
 
 
 class Belief:
@@ -30,11 +32,6 @@ class Belief:
         self.best = np.zeros(dim)  # the move of highest expected gain: E[b·e] / E[b]
         self.risk = np.ones(dim)  # what each axis is expected to lose even after that move
 
-    @property
-    def warm(self) -> float:
-        """The chance that an axis of the start was tuned before, and is no mere guess."""
-        return float(self._error_prior[:, ERRORS < COLD].sum(axis=1).mean())
-
     def gain(self, move: Floats) -> float:
         """What a move from the start is expected to gain."""
         return float((self.bends @ BENDS) @ (move * (2 * self.best - move)))
@@ -43,26 +40,34 @@ class Belief:
         """`scouted` is the log likelihood of each axis's bends. Arrays are (axis, error, bend)."""
         usual = np.exp(np.mean(self.bends @ LOG_BENDS))
         error = 1 / ((BENDS / usual) ** DULL_POWER / ERRORS[:, None] + 1 / WIDEST_ERROR)
-        signal = 4 * BENDS**2 * error  # the variance of the true slope at the start
+        signal = _single(4 * BENDS**2 * error)  # the variance of the true slope at the start
         slope, precision = pooled.at_start, pooled.precision[:, None]
-        inverse = 1 / (signal + 1 / precision[..., None])
-        logs = (scouted + pooled.log_likelihood)[:, None] - (0.5 * slope**2)[:, None] * inverse
-        logs -= logs.max(axis=(1, 2), keepdims=True)
-        joint = np.exp(np.maximum(logs, -50.0)) * np.sqrt(inverse)
+        inverse = 1 / (signal + _single(1 / precision[..., None]))
+        logs = scouted + pooled.log_likelihood
+        joint = _single(-0.5 * slope**2)[:, None] * inverse
+        joint += _single(np.maximum(logs - logs.max(axis=1, keepdims=True), -1e6))[:, None]
+        joint -= joint.max(axis=(1, 2), keepdims=True)
+        np.exp(np.maximum(joint, -30, out=joint), out=joint)
+        joint *= np.sqrt(inverse)
 
-        def by_bend(terms: Floats) -> Floats:
-            return (self._error_prior[:, None] @ terms)[:, 0]
+        def by_bend(terms: Singles) -> Floats:
+            return (_single(self._error_prior)[:, None] @ terms)[:, 0].astype(np.float64)
 
         bend_prior = self._bend_prior.given(by_bend(joint))
-        self._error_prior = self._error_family.blend((joint @ bend_prior[..., None])[..., 0])[0]
+        by_error = (joint @ _single(bend_prior)[..., None])[..., 0].astype(np.float64)
+        self._error_prior = self._error_family.blend(by_error)[0]
 
-        kept = signal * inverse  # the share of a measured slope that is believed
+        kept = np.multiply(signal, inverse, out=inverse)  # the share of a slope that is believed
         mass = by_bend(joint)
         weight = bend_prior / (mass * bend_prior).sum(axis=1, keepdims=True)
-        joint *= kept
-        once, twice = by_bend(joint) * weight, by_bend(joint * kept) * weight
+        once, twice = (by_bend(np.multiply(joint, kept, out=joint)) * weight for _ in range(2))
         self.bends = mass * weight
         bend = self.bends @ BENDS
         self.best = (once * slope).sum(axis=1) / (2 * bend)
         loss = (once / precision + twice * slope**2) @ (0.25 / BENDS)  # E[b·e²]
-        self.risk = np.maximum(loss - bend * self.best**2, 1e-12 * loss)
+        self.risk = np.maximum(loss - bend * self.best**2, 1e-6 * loss + 1e-100)
+
+
+def _single(values: Floats) -> Singles:
+    """The largest arrays are held in single precision, which is several times as fast."""
+    return values.astype(np.float32)

@@ -7,11 +7,18 @@ import numpy as np
 
 from bottune.core.arrays import Floats
 from bottune.core.parameters import Parameter, Real
-from bottune.optimize.optimizers.base import USUAL_GAMES, Mask, Optimizer, one_thread, positive
+from bottune.optimize.optimizers.base import (
+    USUAL_GAMES,
+    Mask,
+    Optimizer,
+    fit_wide,
+    one_thread,
+    positive,
+)
 from bottune.optimize.optimizers.polish.belief import Belief
 from bottune.optimize.optimizers.polish.priors import BENDS
 from bottune.optimize.optimizers.polish.probes import Probes, Steps
-from bottune.optimize.optimizers.polish.race import LENGTHS, Race
+from bottune.optimize.optimizers.polish.race import LENGTHS, Race, suspicion
 from bottune.optimize.optimizers.polish.ruler import Ruler
 from bottune.optimize.optimizers.polish.scouts import Jumps, Scouts
 from bottune.optimize.optimizers.polish.slopes import Pooled, Slopes
@@ -19,16 +26,16 @@ from bottune.optimize.optimizers.polish.slopes import Pooled, Slopes
 USUAL_DIM = 30
 MOST_GENERATIONS = 200
 MOST_CANDIDATES = 400  # in a generation, by default; further games go to each of them
-MOST_NUMBERS = 200_000  # in a generation's candidates, which bounds its time and memory
 PATIENCE = 24  # pairs that tie in a row before steps may double
 
 # All fitted.
 GENERATIONS = 45  # at the usual budget
 COST, COST_IN_DUELS, MOST_COST = 0.27, 0.37, 2.8
-WIDEST = 0.2
-SCOUTING, FIRST_SCOUTS, LATE_SCOUTS = 0.15, 0.9, 0.1
+FEW, NARROWEST = 14, 0.4  # a warm start of more axes gets narrower steps, since they interact
+COLD_GAIN = 0.05  # what a start must promise to be taken for a guess, in pars
+SCOUTING, FIRST_SCOUTS, LATE_SCOUTS = 0.14, 0.9, 0.1
 FEW_GAUGES, GAUGES = 0.01, 0.03
-RACE = 0.05
+RACE, LONG_RACE = 0.04, 4
 RAMP = 0.25
 CAUTION = 0.25  # the power mean of an axis's bends that sets its steps
 OPENING = 3.0  # how many times duller an axis may be taken for than a generation ago
@@ -50,9 +57,8 @@ class Polish(Optimizer):
         games = self.budget.games  # a new leg learns afresh, so earlier games do not count
         generations = min(GENERATIONS * (games / USUAL_GAMES) ** 0.25, games / 12, MOST_GENERATIONS)
         generations = max(1, round(generations))
-        most = np.clip(MOST_NUMBERS / self.box.dim, 40, MOST_CANDIDATES)
-        population = games / generations / math.ceil(games / generations / most)
-        return generations * self.budget.total / games, population
+        population = games / generations / math.ceil(games / generations / MOST_CANDIDATES)
+        return fit_wide(generations * self.budget.total / games, population, self.box.dim)
 
     def _defaults(self) -> dict[str, Parameter]:
         size, dims = self.budget.games / USUAL_GAMES, self.box.dim / USUAL_DIM
@@ -61,7 +67,7 @@ class Polish(Optimizer):
         )
         return {
             "probe_cost": positive(cost, 10.0),
-            "max_width": positive(WIDEST),
+            "max_width": positive(0.2),
             "scouting": positive(SCOUTING * min(1, dims / size) ** 0.45),
             "race": Real(RACE, 0.0, 0.9),
         }
@@ -72,8 +78,9 @@ class Polish(Optimizer):
         self._start = box.snap(box.start)  # as the race plays it
         self._ruler, self._belief = Ruler(duels), Belief(box.steps, duels)
         self._probes, self._scouts = Probes(low, high, duels), Scouts(low, high, duels)
-        self._slopes = Slopes(self.generations, -self._start, box.upper - self._start)
+        self._slopes = Slopes(-self._start, box.upper - self._start)
         self._bend = np.zeros(box.dim)  # a cautious one for each axis
+        self._warm = 1.0  # the chance that the start was tuned before, and is no mere guess
         self._ties = 0.0  # pairs, lately
         racing = self.generations * self.settings["race"]
         racing = min(max(round(racing), racing > 0 and self.generations > 4), self.generations - 1)
@@ -87,8 +94,8 @@ class Polish(Optimizer):
 
     def _propose(self, rng: np.random.Generator) -> tuple[Floats, Plan | Race]:
         with one_thread():
-            if self.asked >= self._searching:
-                race = self._race = self._race or self._line_up()
+            race = self._race = self._race or self._line_up()
+            if race:
                 points = np.tile(self._start, (self.population, 1))
                 points[0::2] = race.runners[race.entries(self.population // 2)]
                 return points, race
@@ -99,7 +106,7 @@ class Polish(Optimizer):
     def _plan(self, rng: np.random.Generator) -> Plan:
         """Scouts are most of the first pairs and few of the last. Probes widen as they report."""
         settings, belief, pairs = self.settings, self._belief, self.population // 2
-        progress, scouting = (self.asked + 0.5) / self._searching, settings["scouting"]
+        progress, scouting = min(1, (self.asked + 0.5) / self._searching), settings["scouting"]
         share = FIRST_SCOUTS * math.exp(-progress / scouting) + LATE_SCOUTS * scouting
         scouts = min(int(pairs * share + rng.random()), pairs - 1)
         share = GAUGES if self._probes.needs_gauges else FEW_GAUGES
@@ -109,7 +116,8 @@ class Polish(Optimizer):
         cost = settings["probe_cost"] * self._ruler.noise * (2 * progress + 0.1) ** RAMP
         cautious = (belief.bends @ BENDS**CAUTION) ** (1 / CAUTION)
         self._bend = np.maximum(cautious, self._bend / OPENING)
-        widest = settings["max_width"] * 2 ** min(self._ties / PATIENCE, 10)
+        narrowed = np.clip((FEW / self.box.dim) ** 0.5, NARROWEST, 1.0) ** self._warm
+        widest = settings["max_width"] * narrowed * 2 ** min(self._ties / PATIENCE, 10)
         width = self._probes.widths(
             cost, self._bend, belief.risk, np.minimum(widest, self.box.upper / 2)
         )
@@ -145,10 +153,10 @@ class Polish(Optimizer):
             least = 0.7 * min(self._scouts.misfit.value, 2 * self._ruler.noise**2)
             self._slopes.add(self._probes.measure(steps, reading, least, trust))
             centre = self.centre - self.box.start
-            pooled = self._slopes.pool(
-                centre, self._bend, jumps.floor, steps.cost, self._belief.warm
-            )
+            pooled = self._slopes.pool(centre, self._bend, jumps.floor, steps.cost, self._warm)
             self._belief.update(pooled, self._scouts.log_likelihood)
+            promise = self._belief.gain(self._belief.best) / self._ruler.par
+        self._warm = 1 / (1 + min(promise / COLD_GAIN, 100) ** 3)
         return pooled
 
     def _move(self, pooled: Pooled, width: Floats) -> None:
@@ -165,12 +173,19 @@ class Polish(Optimizer):
         near = np.minimum(centre - REACH * width, 0), np.maximum(centre + REACH * width, 0)
         self._answer = self.box.clip(start + np.clip(best, *near))
 
-    def _line_up(self) -> Race:
+    def _line_up(self) -> Race | None:
+        """The race, if it is time for it. One whose runners are in doubt begins early."""
+        left = self.generations - self.asked
+        if left > LONG_RACE * (self.generations - self._searching) or not self.generation:
+            return None
         moves = LENGTHS[:, None] * (self._answer - self.box.start)
         runners = np.array([self.box.snap(self.box.start + move) for move in moves])
         moves *= runners != self._start  # a move that rounds to nothing gains nothing
         promised = np.array([self._belief.gain(move) for move in moves])
-        return Race(runners, promised, self._ruler.noise, self.budget.games)
+        doubt = suspicion(promised[0] / self._ruler.par, float(moves[0] @ moves[0]))
+        if self.asked < self._searching and doubt < 0.5:
+            return None
+        return Race(runners, promised, doubt, self._ruler.noise, self.budget.games)
 
     def _judge(self, race: Race, fitness: Floats) -> None:
         race.record(self._ruler.leads(fitness, self.rounds), self.rounds)

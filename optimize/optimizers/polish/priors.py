@@ -7,6 +7,7 @@ explain the other axes. It is how a run tells a cold start from a warm one.
 import numpy as np
 
 from bottune.core.arrays import Floats
+from bottune.optimize.optimizers.polish.ruler import DUEL
 
 GRID_STEP = 0.8
 LOG_BENDS = np.arange(-9, 17) * GRID_STEP
@@ -20,7 +21,6 @@ NEEDLES = (0.003, 0.03, 0.1, 0.3)
 COLD, COLD_LOG_ODDS = 0.005, 2.0  # errors of 7% of the range and more are what a guess has
 HINT_COST = 0.007  # what a user's step usually loses: some 4 Elo
 HINT_LOG_ODDS = 2.0
-DUEL = 0.7  # the log of how much further a loss shows in a duel, where it is the rival's gain
 
 
 def shares(weights: Floats) -> Floats:
@@ -36,10 +36,9 @@ class Family:
 
     def blend(self, likelihoods: Floats) -> tuple[Floats, float]:
         """Each axis's prior given all the others, and the log evidence for the whole family."""
-        fits = np.log(likelihoods @ self._priors.T + 1e-300)
-        evidence = self._log_odds + fits.sum(axis=0)
-        others = evidence - fits
-        odds = np.exp(np.maximum(others - others.max(axis=1, keepdims=True), -50.0))
+        fits = likelihoods @ self._priors.T + 1e-100
+        evidence = self._log_odds + np.log(fits).sum(axis=0)
+        odds = np.exp(np.maximum(evidence - evidence.max(), -100.0)) / fits
         return shares(odds @ self._priors), float(np.logaddexp.reduce(evidence))
 
 
@@ -65,8 +64,8 @@ class BendPrior:
     """The prior of each axis's bend. Hints count as far as they explain the hinted axes."""
 
     def __init__(self, steps: Floats, duels: bool) -> None:
-        self._plain = _bend_family(USUAL_LOG_BEND + DUEL * duels, 2.5)
-        self._relative = _bend_family(DUEL * duels, 1.5)
+        self._plain = _bend_family(USUAL_LOG_BEND + np.log(DUEL) * duels, 2.5)
+        self._relative = _bend_family(np.log(DUEL) * duels, 1.5)
         self._hinted = np.flatnonzero(steps > 0)
         # On a grid shifted by its hint, an axis's bend is relative to what the hint foretells.
         shifts = np.round(np.log(HINT_COST / steps[self._hinted, None] ** 2) / GRID_STEP)

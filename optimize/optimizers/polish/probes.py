@@ -15,6 +15,7 @@ from bottune.optimize.optimizers.polish.slopes import Measured
 
 # All fitted.
 RISK_POWER = 0.4  # an axis that may still hide a loss gets more of the cost
+PASSED_ON = 20.0
 BRAKE_RATE = 0.5
 BRAKE_RANGE = (-0.3, 12.0)
 BRAKE_DOUBT = 35  # gauges that make their result half believed
@@ -56,7 +57,7 @@ class Probes:
     def widths(self, cost: float, bend: Floats, risk: Floats, widest: Floats) -> Floats:
         """Share out the cost. Axes that are at their widest pass on what they cannot use."""
         claims = risk**RISK_POWER
-        offers = np.geomspace(1, 100, 30)[:, None] * (cost * claims / claims.sum())
+        offers = np.geomspace(1, PASSED_ON, 20)[:, None] * (cost * claims / claims.sum())
         offers = np.minimum(offers, bend * widest**2)
         shares = offers[np.abs(offers.sum(axis=1) - cost).argmin()]
         return np.minimum(np.sqrt(shares / bend * np.exp(-self.brake)), widest)

@@ -9,17 +9,31 @@ import numpy as np
 from bottune.core.arrays import Floats, Ints
 
 LENGTHS = np.array([1.0, 0.5])  # of the runners' moves
-# The model is right, or has mistaken a lopsided peak for a slope, or has stepped off a cliff.
-CHANCES = np.array([0.8, 0.18, 0.02])
-CLIFF = 0.3  # its usual depth, in units of the noise
+CLIFF_CHANCE, CLIFF = 0.02, 0.3  # of a loss that nothing foretold, and its depth in units of noise
 VETO = 2.0  # standard errors
 # The least gain worth leaving the start for, in standard errors of a match as long as the run.
-MARGIN = 0.1
+MARGIN = 0.15
+
+
+def suspicion(gain: float, length: float) -> float:
+    """The chance that a promised gain, in pars, is false. `length` is the move's, squared.
+
+    Real peaks are flat on one side and have a wall on the other. Probes take that for a slope
+    towards the flat side, and the model then promises a little for a long move, which in truth
+    loses as much or more. Fitted to Gunslinger's and Hack-man's shipped weights, on seeds 1 to 8.
+    """
+    if gain <= 0:
+        return 0.0
+    odds = 0.04 + min(1.1 * length / gain, 2.0) ** 3 / (1 + min(gain / 0.1, 100) ** 6)
+    return odds / (1 + odds)
 
 
 class Race:
-    def __init__(self, runners: Floats, promised: Floats, noise: float, games: int) -> None:
+    def __init__(
+        self, runners: Floats, promised: Floats, doubt: float, noise: float, games: int
+    ) -> None:
         self.runners = runners
+        self._chances = np.array([1 - doubt, doubt, CLIFF_CHANCE])
         self._promised, self._cliff, self._games = promised, CLIFF * noise, games
         self._sums, self._counts = np.zeros((2, len(runners)))
         self._squares, self._pairs = 4 * noise**2, 4  # the noise so far counts as a few pairs
@@ -48,14 +62,14 @@ class Race:
         return int(gains.argmax()) if worthwhile else None
 
     def _expected_gains(self, errors: Floats) -> Floats:
-        """The posterior mean under a mixture of three normal priors."""
+        """The posterior mean, where the model is right, or misled by walls, or off a cliff."""
         # Gains are nearly a parabola in the length of the move, of unknown slope and bend.
         shape = np.outer(LENGTHS, LENGTHS) + np.outer(LENGTHS**2, LENGTHS**2) + 0.1 * np.eye(2)
         size = abs(self._promised[0])
-        means = np.outer([1, 0, 0], self._promised)
-        priors = np.array([0.4 * size, size, self._cliff])[:, None, None] ** 2 * shape
+        means = np.outer([1, -1.3, 0], self._promised)
+        priors = np.array([0.4 * size, 0.5 * size, self._cliff])[:, None, None] ** 2 * shape
         totals, surprises = priors + np.diag(errors**2), (self._means - means)[..., None]
         pulls = np.linalg.solve(totals, surprises)
         logs = -0.5 * ((surprises * pulls).sum(axis=(1, 2)) + np.linalg.slogdet(totals)[1])
-        odds = CHANCES * np.exp(logs - logs.max())
+        odds = self._chances * np.exp(logs - logs.max())
         return np.asarray(odds @ (means + (priors @ pulls)[..., 0]) / odds.sum())

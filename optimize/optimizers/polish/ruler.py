@@ -14,6 +14,7 @@ MEMORY = 200  # pairs
 PROBE_LIMIT, SCOUT_LIMIT = 4.0, 1.5
 # The most that a candidate can trail the centre by, in units of the noise. Fitted.
 FLOOR, FLOOR_IN_DUELS = 0.8, 1.0
+DUEL = 1.8  # how much further a loss shows in a duel, where it is also the rival's gain
 
 
 class MeanSquare:
@@ -49,7 +50,7 @@ class Reading:
 
 class Ruler:
     def __init__(self, duels: bool) -> None:
-        self._floor = FLOOR_IN_DUELS if duels else FLOOR
+        self._floor, self._par = (FLOOR_IN_DUELS, DUEL) if duels else (FLOOR, 1.0)
         self._unit, self._zero = np.inf, 0.0  # set by the first pairs that do not tie
         self._all, self._decisive = MeanSquare(), MeanSquare()  # leads over one round
 
@@ -64,6 +65,11 @@ class Ruler:
     @property
     def floor(self) -> float:
         return self._floor * self.noise
+
+    @property
+    def par(self) -> float:
+        """A measure of strength that duels do not change: some 440 Elo, for wins and losses."""
+        return self._par * self.noise
 
     def leads(self, fitness: Floats, rounds: int) -> Floats:
         leads = pair_leads(fitness)

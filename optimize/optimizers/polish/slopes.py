@@ -15,7 +15,7 @@ from bottune.optimize.optimizers.polish.priors import BENDS
 # Real peaks are no parabolas. These scale the squared bias of a slope that was measured widely,
 # or far from the present centre, and the discount on probes that cost too much. All fitted.
 LOPSIDED, DISTANT, COSTLY = 0.1, 0.28, 0.35
-MOST_ROWS = 64
+MOST_ROWS, MOST_NUMBERS = 64, 80_000  # of the history
 
 
 class Measured(NamedTuple):
@@ -37,14 +37,15 @@ class Pooled:
 
 
 class Slopes:
-    def __init__(self, generations: int, low: Floats, high: Floats) -> None:
+    def __init__(self, low: Floats, high: Floats) -> None:
         """`low` and `high` say how far the start is from the last values that play otherwise."""
         self._low, self._high = low, high
-        self._rows = np.empty((len(Measured._fields), min(generations, MOST_ROWS), len(low)))
+        rows = 2 * np.clip(MOST_NUMBERS // len(low) // 2, 8, MOST_ROWS // 2)
+        self._rows = np.empty((len(Measured._fields), rows, len(low)))
         self._count = 0
 
     def add(self, measured: Measured) -> None:
-        if self._count == MOST_ROWS:
+        if self._count == self._rows.shape[1]:
             self._halve()
         self._rows[:, self._count] = measured
         self._count += 1
@@ -55,7 +56,7 @@ class Slopes:
         precision = first[-1] + second[-1]
         merged = first + (second - first) * second[-1] / np.maximum(precision, 1e-300)
         merged[-1] = precision
-        self._count = MOST_ROWS // 2
+        self._count //= 2
         self._rows[:, : self._count] = merged
 
     def pool(self, centre: Floats, bend: Floats, floor: float, cost: float, warm: float) -> Pooled:
@@ -74,16 +75,25 @@ class Slopes:
         place, push, slope = (total(each) / precision for each in (places, pushes, slopes))
         moves = places - place
         cross, square = total(moves * slopes)[:, None], total(moves**2)[:, None]
-        at_start = self._at_start(place, warm * push, slope, np.sqrt(squares[-1]))
+        at_start = self._at_start(place, warm * push, slope, np.sqrt(squares[-1]), precision, warm)
         return Pooled(place, precision, at_start, -2 * BENDS * (cross + BENDS * square))
 
-    def _at_start(self, place: Floats, push: Floats, slope: Floats, width: Floats) -> Floats:
+    def _at_start(
+        self,
+        place: Floats,
+        push: Floats,
+        slope: Floats,
+        width: Floats,
+        precision: Floats,
+        warm: float,
+    ) -> Floats:
         """Follow the parabola back to the start, which, if warm, gets the benefit of the doubt."""
         # Beside a bound, a level probe may straddle a peak, or the axis may do nothing there.
         straddling = slope[:, None] + 2 * BENDS * place[:, None]
         idle = straddling - 2 * BENDS * push[:, None]
         found = np.clip(0.0, np.minimum(straddling, idle), np.maximum(straddling, idle))
-        # A start that leans against a bound is not off, however steep the slope.
-        least = np.where(self._low > -width / 10, 0.0, -np.inf)
-        most = np.where(self._high < width / 10, 0.0, np.inf)
-        return np.clip(found, least[:, None], most[:, None])
+        # A start on a bound mostly leans against it, and loses in a straight line when it leaves.
+        # So no outward slope shows an error, and an inward one must exceed its standard error.
+        inwards = (1.0 * (self._low > -width / 10) - (self._high < width / 10))[:, None]
+        leaning = inwards * np.maximum(inwards * found - warm / np.sqrt(precision)[:, None], 0.0)
+        return np.where(inwards, leaning, found)
