@@ -31,11 +31,12 @@ PATIENCE = 24  # pairs that tie in a row before steps may double
 # All fitted.
 GENERATIONS = 45  # at the usual budget
 COST, COST_IN_DUELS, MOST_COST = 0.27, 0.37, 2.8
-FEW, NARROWEST = 14, 0.4  # a warm start of more axes gets narrower steps, since they interact
+FEW, NARROWEST = 14, 0.6  # a warm start of more axes gets narrower steps, since they interact
 COLD_GAIN = 0.05  # what a start must promise to be taken for a guess, in pars
 SCOUTING, FIRST_SCOUTS, LATE_SCOUTS = 0.14, 0.9, 0.1
 FEW_GAUGES, GAUGES = 0.01, 0.03
-RACE, LONG_RACE = 0.04, 4
+RACE = 0.04
+LONG_RACE, LONG_RACE_GAMES = 4, 2000  # one in doubt is so many times as long, up to these games
 RAMP = 0.25
 CAUTION = 0.25  # the power mean of an axis's bends that sets its steps
 OPENING = 3.0  # how many times duller an axis may be taken for than a generation ago
@@ -62,14 +63,13 @@ class Polish(Optimizer):
 
     def _defaults(self) -> dict[str, Parameter]:
         size, dims = self.budget.games / USUAL_GAMES, self.box.dim / USUAL_DIM
-        cost = (COST_IN_DUELS if self.budget.duels else COST) * min(
-            MOST_COST, (dims**2 / size) ** 0.25
-        )
+        cost = COST_IN_DUELS if self.budget.duels else COST
+        cost *= min(MOST_COST, (dims**2 / size) ** 0.25)
         return {
             "probe_cost": positive(cost, 10.0),
             "max_width": positive(0.2),
             "scouting": positive(SCOUTING * min(1, dims / size) ** 0.45),
-            "race": Real(RACE, 0.0, 0.9),
+            "race": Real(RACE / max(1, size) ** 0.25, 0.0, 0.9),
         }
 
     def _begin(self) -> None:
@@ -85,6 +85,8 @@ class Polish(Optimizer):
         racing = self.generations * self.settings["race"]
         racing = min(max(round(racing), racing > 0 and self.generations > 4), self.generations - 1)
         self._searching = self.generations - racing
+        longest = min(LONG_RACE * racing, self.generations * LONG_RACE_GAMES / self.budget.games)
+        self._earliest_race = self.generations - max(racing, min(longest, self.generations / 3))
         self._race: Race | None = None
         self._answer = box.start
 
@@ -161,7 +163,7 @@ class Polish(Optimizer):
 
     def _move(self, pooled: Pooled, width: Floats) -> None:
         start, centre = self.box.start, self.centre - self.box.start
-        # If probes cost more than the model can explain, its bends are too low and its step too long.
+        # If probes cost more than the model explains, its bends are too low and its step too long.
         step = (self._belief.best - pooled.place) * math.exp(-SHRINK * max(self._probes.brake, 0))
         best = pooled.place + step
         # The centre overshoots, so that the mean of its places gets there. This is what speeds up
@@ -175,8 +177,7 @@ class Polish(Optimizer):
 
     def _line_up(self) -> Race | None:
         """The race, if it is time for it. One whose runners are in doubt begins early."""
-        left = self.generations - self.asked
-        if left > LONG_RACE * (self.generations - self._searching) or not self.generation:
+        if self.asked < self._earliest_race or not self.generation:
             return None
         moves = LENGTHS[:, None] * (self._answer - self.box.start)
         runners = np.array([self.box.snap(self.box.start + move) for move in moves])
