@@ -68,7 +68,7 @@ class Polish(Optimizer):
         return {
             "probe_cost": positive(cost, 10.0),
             "max_width": positive(0.2),
-            "scouting": positive(SCOUTING * min(1, dims / size) ** 0.45),
+            "scouting": positive(SCOUTING * min(1, dims / size, 3 * dims) ** 0.45),
             "race": Real(RACE / max(1, size) ** 0.25, 0.0, 0.9),
         }
 
@@ -156,9 +156,9 @@ class Polish(Optimizer):
             self._slopes.add(self._probes.measure(steps, reading, least, trust))
             centre = self.centre - self.box.start
             pooled = self._slopes.pool(centre, self._bend, jumps.floor, steps.cost, self._warm)
-            self._belief.update(pooled, self._scouts.log_likelihood)
+            self._belief.update(pooled, self._scouts.log_likelihood(pooled.steepness))
             promise = self._belief.gain(self._belief.best) / self._ruler.par
-        self._warm = 1 / (1 + min(promise / COLD_GAIN, 100) ** 3)
+        self._warm = 1 / (1 + 2 / self.box.dim + min(promise / COLD_GAIN, 100) ** 3)
         return pooled
 
     def _move(self, pooled: Pooled, width: Floats) -> None:

@@ -18,7 +18,7 @@ ERRORS = 1e-5 * 3.5 ** np.arange(9)  # how far off an axis of usual bend may be,
 USUAL_LOG_BEND = 0.3
 SPREADS = (0.5, 1.2, 2.0, 3.0)  # of the log bends in one problem
 NEEDLES = (0.003, 0.03, 0.1, 0.3)
-COLD, COLD_LOG_ODDS = 0.005, 2.0  # errors of 7% of the range and more are what a guess has
+COLD, COLD_LOG_ODDS = 0.005, 1.8  # errors of 7% of the range and more are what a guess has
 HINT_COST = 0.007  # what a user's step usually loses: some 4 Elo
 HINT_LOG_ODDS = 2.0
 
@@ -57,7 +57,8 @@ def error_family(dim: int) -> Family:
     same, larger = np.eye(len(ERRORS)), shares(np.tri(len(ERRORS)).T)
     priors = np.vstack([(1 - share) * same + share * larger for share in NEEDLES])
     cold = np.tile(ERRORS >= COLD, len(NEEDLES))
-    return Family(priors, COLD_LOG_ODDS * cold - np.log1p(0.4 * dim * priors @ ERRORS))
+    boldness = COLD_LOG_ODDS + 8 / (dim + 1)  # a false move costs little where axes are few
+    return Family(priors, boldness * cold - np.log1p(0.4 * dim * priors @ ERRORS))
 
 
 class BendPrior:

@@ -35,8 +35,17 @@ class Jumps:
 class Scouts:
     def __init__(self, low: Floats, high: Floats, duels: bool) -> None:
         self._low, self._high, self._duels = low, high, duels
-        self.log_likelihood = np.zeros((len(low), len(BENDS)))
+        self._log_likelihood = np.zeros((len(low), len(BENDS)))
         self.misfit, self._misfit_of_sums = MeanSquare(), MeanSquare()
+
+    def log_likelihood(self, steepness: Floats) -> Floats:
+        """Of each axis's bends. On a steep axis a jump shows the slope, which hides small bends.
+
+        Without this a ramp would pass for an axis that does nothing.
+        """
+        hidden = BENDS < steepness[:, None] / WIDEST
+        likeliest = np.maximum.accumulate(self._log_likelihood, axis=1)
+        return np.where(hidden, likeliest, self._log_likelihood)
 
     def send(
         self,
@@ -80,7 +89,7 @@ class Scouts:
                 variance.add(misfit * reading.rounds**0.5)
             along, square = misfit @ levers, np.einsum("pa,pa->a", levers, levers)
             fit = change * (along[:, None] - change * square[:, None] / 2)
-            self.log_likelihood += fit * reading.rounds / variance.value
+            self._log_likelihood += fit * reading.rounds / variance.value
 
         add(reading.leads - (heights[:, 0] - heights[:, 1]), first - second, self.misfit)
         if not self._duels and len(heights) > 2:  # against others, a pair's sum tells as well

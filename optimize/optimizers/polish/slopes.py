@@ -32,6 +32,7 @@ class Measured(NamedTuple):
 class Pooled:
     place: Floats
     precision: Floats
+    steepness: Floats  # that the slope surely has
     at_start: Floats  # the slope there, by axis and bend
     log_likelihood: Floats  # of each bend, from how the slope changed with the place
 
@@ -76,7 +77,8 @@ class Slopes:
         moves = places - place
         cross, square = total(moves * slopes)[:, None], total(moves**2)[:, None]
         at_start = self._at_start(place, warm * push, slope, np.sqrt(squares[-1]), precision, warm)
-        return Pooled(place, precision, at_start, -2 * BENDS * (cross + BENDS * square))
+        steepness = np.maximum(np.abs(slope) - 1.5 / np.sqrt(precision), 0.0)
+        return Pooled(place, precision, steepness, at_start, -2 * BENDS * (cross + BENDS * square))
 
     def _at_start(
         self,
