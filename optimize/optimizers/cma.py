@@ -115,7 +115,7 @@ class Cma(NoisyCma):
 
     def _begin(self) -> None:
         super()._begin()
-        self._repeats = 0 if self.budget.duels else min(4, self.population // 4)  # pairs
+        self._repeats = 0 if self.budget.duels else min(4, self.population // 6)  # pairs
         self._best: Floats | None = None  # once scores are known to be quiet
         self._quiet_rounds = 0
 
@@ -134,11 +134,15 @@ class Cma(NoisyCma):
             played = np.array([self._best, *map(self.box.snap, points[:, : self.box.dim])])
             return played, (points, rng.permutation(len(points)))
         points, tie_breaks = super()._propose(rng)[1]
-        played = points[:, : self.box.dim].copy()
         if self.generation == 0 and (rows := 2 * self._repeats):
+            # Steps of one length could have equal leads by symmetry, which looks like a coin.
+            lengths = rng.uniform(0.8, 1.2, (self.population // 2, 1)).repeat(2, axis=0)
+            points = self._search.mean + (points - self._search.mean) * lengths
             points[-rows:] = points[:rows]
+            played = points[:, : self.box.dim].copy()
             played[-rows:] = played[:rows] = [self.box.snap(point) for point in played[:rows]]
-        return played, (points, tie_breaks)
+            return played, (points, tie_breaks)
+        return points[:, : self.box.dim], (points, tie_breaks)
 
     def _learn(self, fitness: Floats, memo: tuple[Floats, Ints], active: Mask) -> None:
         if self._best is not None:
@@ -155,11 +159,12 @@ class Cma(NoisyCma):
     def _is_quiet(self, fitness: Floats) -> bool:
         """Whether the repeated pairs had the same leads on other seeds, and not by chance."""
         leads, count = pair_leads(fitness), self._repeats
-        if not count or self.generations < 2:
+        if count < 2 or self.generations < 2:
             return False
         change = np.abs(leads[:count] - leads[-count:]).max()
-        varied = len(np.unique(ranks(fitness[: -2 * count]))) > 0.9 * (len(fitness) - 2 * count)
-        return bool(varied and change < QUIET * np.median(np.abs(leads)))
+        sizes = np.abs(leads[:-count][leads[:-count] != 0])
+        varied = len(sizes) > 3 and len(np.unique(ranks(sizes))) > 0.8 * len(sizes)
+        return bool(varied and change < QUIET * np.abs(leads[:count]).mean())
 
     def _go_quiet(self) -> None:
         left = self.budget.games - self.population * self.rounds

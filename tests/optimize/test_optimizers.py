@@ -3,7 +3,7 @@ import logging
 import numpy as np
 import pytest
 
-from bottune.optimize import Choice, InputError, Integer, Real, Space, load_run, tune
+from bottune.optimize import Array, Choice, InputError, Integer, Real, Space, load_run, tune
 from bottune.optimize.optimizers import optimizer_class
 from bottune.optimize.optimizers.base import Budget
 from bottune.optimize.optimizers.fitness import ranks
@@ -200,3 +200,9 @@ def test_the_answer_is_never_a_hole_between_values_that_work(optimizer, seed):
     result = tune(play, Space(n=Integer(2, 1, 9)), games=600, optimizer=optimizer, seed=seed)
     assert result.params["n"] != 5
     assert result.verdict == "better"
+
+
+@pytest.mark.parametrize("optimizer", ["cma", "ga", "tpe"])
+def test_too_many_numbers_are_refused_with_an_optimizer_that_takes_them(optimizer):
+    with pytest.raises(InputError, match=r"limited to 1,000 numbers.* use polish or es"):
+        tune(mixed, Space(x=Array(np.zeros(1001), -1, 1)), optimizer=optimizer)

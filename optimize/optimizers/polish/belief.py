@@ -41,6 +41,9 @@ class Belief:
         usual = np.exp(np.mean(self.bends @ LOG_BENDS))
         error = 1 / ((BENDS / usual) ** DULL_POWER / ERRORS[:, None] + 1 / WIDEST_ERROR)
         signal = _single(4 * BENDS**2 * error)  # the variance of the true slope at the start
+        # The largest error stands for a peak outside the box too: a ramp, steep but not bent.
+        signal = np.tile(signal, (len(scouted), 1, 1))
+        signal[:, -1] += _single(pooled.steepness[:, None] ** 2)
         slope, precision = pooled.at_start, pooled.precision[:, None]
         inverse = 1 / (signal + _single(1 / precision[..., None]))
         logs = scouted + pooled.log_likelihood
@@ -65,7 +68,7 @@ class Belief:
         bend = self.bends @ BENDS
         self.best = (once * slope).sum(axis=1) / (2 * bend)
         loss = (once / precision + twice * slope**2) @ (0.25 / BENDS)  # E[b·e²]
-        self.risk = np.maximum(loss - bend * self.best**2, 1e-6 * loss + 1e-100)
+        self.risk = np.clip(loss - bend * self.best**2, 1e-6 * loss + 1e-100, bend)
 
 
 def _single(values: Floats) -> Singles:

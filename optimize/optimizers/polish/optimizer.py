@@ -26,11 +26,11 @@ from bottune.optimize.optimizers.polish.slopes import Pooled, Slopes
 USUAL_DIM = 30
 MOST_GENERATIONS = 200
 MOST_CANDIDATES = 400  # in a generation, by default; further games go to each of them
-PATIENCE = 24  # pairs that tie in a row before steps may double
+PATIENCE = 24  # probes that tie in a row before steps may double
 
 # All fitted.
 GENERATIONS = 45  # at the usual budget
-COST, COST_IN_DUELS, MOST_COST = 0.27, 0.37, 2.8
+COST, COST_IN_DUELS, MOST_COST = 0.34, 0.44, 2.2
 FEW, NARROWEST = 14, 0.6  # a warm start of more axes gets narrower steps, since they interact
 COLD_GAIN = 0.05  # what a start must promise to be taken for a guess, in pars
 SCOUTING, FIRST_SCOUTS, LATE_SCOUTS = 0.14, 0.9, 0.1
@@ -64,7 +64,7 @@ class Polish(Optimizer):
     def _defaults(self) -> dict[str, Parameter]:
         size, dims = self.budget.games / USUAL_GAMES, self.box.dim / USUAL_DIM
         cost = COST_IN_DUELS if self.budget.duels else COST
-        cost *= min(MOST_COST, (dims**2 / size) ** 0.25)
+        cost *= min(MOST_COST, dims**0.5 * size**-0.14)
         return {
             "probe_cost": positive(cost, 10.0),
             "max_width": positive(0.2),
@@ -81,7 +81,7 @@ class Polish(Optimizer):
         self._slopes = Slopes(-self._start, box.upper - self._start)
         self._bend = np.zeros(box.dim)  # a cautious one for each axis
         self._warm = 1.0  # the chance that the start was tuned before, and is no mere guess
-        self._ties = 0.0  # pairs, lately
+        self._ties = 0.0  # probes that tied lately
         racing = self.generations * self.settings["race"]
         racing = min(max(round(racing), racing > 0 and self.generations > 4), self.generations - 1)
         self._searching = self.generations - racing
@@ -129,7 +129,6 @@ class Polish(Optimizer):
         return Plan(steps, self._scouts.send(rng, scouts, centre, belief.bends, self._bend, floor))
 
     def _learn(self, fitness: Floats, memo: Plan | Race, active: Mask) -> None:
-        self._ties /= 2
         if isinstance(memo, Race):
             self._judge(memo, fitness)
         elif self._race is None:  # or else it comes too late to change the runners
@@ -140,7 +139,6 @@ class Polish(Optimizer):
         if isinstance(memo, Race):
             self._judge(memo, fitness)
         else:
-            self._ties += np.isfinite(fitness).sum() / 2
             self._study(fitness, memo, active)
 
     def _study(self, fitness: Floats, plan: Plan, active: Mask) -> Pooled:
@@ -148,6 +146,8 @@ class Polish(Optimizer):
         steps, jumps = plan
         stepped = len(steps.directions)
         reading = self._ruler.read(fitness, active, self.rounds, steps.probes)
+        tied = not reading.leads[: steps.probes].any() and not reading.void.any()
+        self._ties = self._ties + steps.probes if tied else self._ties / 2
         with one_thread():
             centres = self._scouts.weigh(jumps, reading[stepped:], self._belief.bends)
             trust = self._probes.gauge(steps, reading[:stepped], centres, jumps.floor)
@@ -157,7 +157,8 @@ class Polish(Optimizer):
             centre = self.centre - self.box.start
             pooled = self._slopes.pool(centre, self._bend, jumps.floor, steps.cost, self._warm)
             self._belief.update(pooled, self._scouts.log_likelihood(pooled.steepness))
-            promise = self._belief.gain(self._belief.best) / self._ruler.par
+            move = self.box.clip(self.box.start + self._belief.best) - self.box.start
+            promise = self._belief.gain(move) / self._ruler.par
         self._warm = 1 / (1 + 2 / self.box.dim + min(promise / COLD_GAIN, 100) ** 3)
         return pooled
 

@@ -58,8 +58,11 @@ class Race:
         variance = self._squares / self._pairs
         errors = np.sqrt(variance / np.maximum(self._counts, 1e-9))
         gains = np.where(self._means < -VETO * errors, -np.inf, self._expected_gains(errors))
-        worthwhile = gains.max() > MARGIN * np.sqrt(variance / self._games)
-        return int(gains.argmax()) if worthwhile else None
+        worthwhile = gains > MARGIN * np.sqrt(variance / self._games)
+        # Two runners that both rout the start differ by luck alone.
+        if worthwhile[0] and self._means[1] - self._means[0] < np.hypot(*errors):
+            return 0
+        return int(gains.argmax()) if worthwhile.any() else None
 
     def _expected_gains(self, errors: Floats) -> Floats:
         """The posterior mean, where the model is right, or misled by walls, or off a cliff."""

@@ -43,7 +43,7 @@ class Scouts:
 
         Without this a ramp would pass for an axis that does nothing.
         """
-        hidden = BENDS < steepness[:, None] / WIDEST
+        hidden = steepness[:, None] > BENDS * WIDEST
         likeliest = np.maximum.accumulate(self._log_likelihood, axis=1)
         return np.where(hidden, likeliest, self._log_likelihood)
 
@@ -75,7 +75,7 @@ class Scouts:
     def weigh(self, jumps: Jumps, reading: Reading, bends: Floats) -> Floats:
         """Add the Gaussian likelihood of each axis's bends, with the other axes at their means.
 
-        Returns what the nearly unharmed sides say that the centre would have scored.
+        Returns scores of the centre, from sides that did not jump or else were hardly harmed.
         """
         keeps = 1 - jumps.harms
         keep = ((bends * keeps).sum(axis=1) + 1e-3) / 1.001
@@ -95,4 +95,7 @@ class Scouts:
         if not self._duels and len(heights) > 2:  # against others, a pair's sum tells as well
             misfit, levers = (reading.scores - heights).sum(axis=1), first + second
             add(misfit - misfit.mean(), levers - levers.mean(axis=0), self._misfit_of_sums)
-        return (reading.scores + jumps.floor - heights)[heights > UNHARMED * jumps.floor]
+        still = ~taken.any(axis=2)
+        if still.sum() < 3:
+            still = heights > UNHARMED * jumps.floor
+        return (reading.scores + jumps.floor - heights)[still]

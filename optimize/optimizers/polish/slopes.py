@@ -14,7 +14,7 @@ from bottune.optimize.optimizers.polish.priors import BENDS
 
 # Real peaks are no parabolas. These scale the squared bias of a slope that was measured widely,
 # or far from the present centre, and the discount on probes that cost too much. All fitted.
-LOPSIDED, DISTANT, COSTLY = 0.1, 0.28, 0.35
+LOPSIDED, DISTANT, COSTLY = 0.07, 0.33, 0.35
 MOST_ROWS, MOST_NUMBERS = 64, 80_000  # of the history
 
 

@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+
+from bottune.optimize import Array, Integer, Real, Results, Space, Task, load_run, tune
+from bottune.optimize.optimizers.base import Budget
+from bottune.optimize.optimizers.polish import Polish
+from bottune.optimize.optimizers.polish.race import Race, suspicion
+from bottune.optimize.search.box import Box
+from tests.optimize.toys import MIXED, mixed
+
+
+class Ladder(Task):
+    """Wins and losses by a known strength in Elo, against the start or each other."""
+
+    seats, duels, batch_size = 2, True, 10_000
+
+    def __init__(self, space, elo):
+        self.space, self.elo = space, elo
+
+    def play(self, matches):
+        elo = self.elo(matches.weights)
+        lead = elo[matches.candidates] - elo[matches.rivals]
+        luck = np.random.default_rng(matches.seeds[:4]).random(len(matches))
+        return Results(1.0 * (luck < 1 / (1 + 10 ** (-lead / 400))))
+
+
+def gained(task, games, seed=0, **more):
+    result = tune(task, games=games, seed=seed, duels=True, workers=1, verdict_games=0, **more)
+    rows = np.stack([task.space.pack(result.params), task.space.pack({})])
+    return -np.diff(task.elo(rows))[0]
+
+
+def bowl(start, step=None):
+    """Twelve axes, on which a tenth of the range costs from 1 to 300 Elo."""
+    bends = np.geomspace(100, 30_000, 12)
+    return Ladder(Space(x=Array(start, 0, 1, step=step)), lambda x: -((x - 0.5) ** 2) @ bends)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_bot_at_its_best_stays_there_despite_careless_bounds(seed):
+    assert gained(bowl(np.full(12, 0.5)), 3000, seed) > -5
+
+
+@pytest.mark.parametrize("error", [None, 1, 3, 1 / 3])
+def test_one_bad_value_is_mended_with_any_hint(error):
+    start = np.where(np.arange(12) == 6, 0.66, 0.5)  # 57 Elo off
+    step = error and np.minimum(error * np.sqrt(3 / np.geomspace(100, 30_000, 12)), 0.5)
+    assert gained(bowl(start, step), 6000) > 35
+
+
+def test_hints_set_the_first_steps():
+    space = Space(fine=Real(0.5, 0, 1, step=0.002), coarse=Real(0.5, 0, 1, step=0.1))
+    polish = Polish(Box(space, space.pack({})), Budget(20_000), {})
+    polish.ask(np.random.default_rng(0))
+    assert polish.spread[1] > 3 * polish.spread[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_ramp_is_climbed_from_a_bound(seed):
+    task = Ladder(Space(skill=Integer(0, 0, 20)), lambda x: 30 * x[:, 0])
+    assert gained(task, 600, seed) >= 300
+
+
+def test_scores_without_luck_are_solved():
+    best = np.linspace(0.2, 0.8, 8)
+
+    def play(params, seeds):
+        return np.full(len(seeds), -((params["x"] - best) ** 2) @ np.geomspace(1, 30, 8))
+
+    result = tune(play, Space(x=Array(np.full(8, 0.5), 0, 1)), games=8000, verdict_games=0)
+    assert result.params["x"] == pytest.approx(best, abs=0.01)
+
+
+def test_steps_widen_across_a_plateau():
+    def play(params, seeds):
+        return np.full(len(seeds), max(0.0, params["x"] - 0.75))
+
+    assert tune(play, Space(x=Real(0.3, 0, 1)), games=2000, verdict_games=0).params["x"] > 0.8
+
+
+def test_the_race_overrules_a_model_that_was_lied_to():
+    space = Space(x=Real(0.5, 0, 1), y=Real(0.5, 0, 1))
+    polish, rng = Polish(Box(space, space.pack({})), Budget(2000), {}), np.random.default_rng(0)
+    while polish.generation < polish.generations:
+        points = polish.ask(rng)
+        racing = (points[1::2] == 0.5).all()
+        assert not racing or (points[0::2, 0] > 0.6).all()
+        slope = -1 if racing else 1
+        polish.tell(slope * points[:, 0] + 0.1 * rng.standard_normal(len(points)))
+    assert racing
+    assert polish.answer.tolist() == [0.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("whole", "half", "doubt", "winner"),
+    [(0.2, 0.15, 0.1, 0), (-0.5, 0.3, 0.1, 1), (-0.3, -0.3, 0.1, None), (-0.02, 0, 0.9, None)],
+)
+def test_the_race_picks_the_runner_that_is_ahead(whole, half, doubt, winner):
+    race = Race(np.array([[1.0], [0.5]]), np.array([0.2, 0.15]), doubt, noise=1.0, games=3000)
+    luck = np.tile([1, 1, 1, -1, -1, -1], 30)
+    race.record(np.array([whole, half])[race.entries(180)] + luck, rounds=1)
+    assert race.winner() == winner
+
+
+def test_only_a_long_move_for_a_small_gain_is_suspect():
+    assert suspicion(0.05, 0.2) > 0.8
+    assert max(suspicion(0.05, 0.005), suspicion(0.3, 0.2)) < 0.1
+
+
+def test_it_is_the_default_unless_settings_or_a_stored_run_say_otherwise(tmp_path):
+    def optimizer(name, **arguments):
+        tune(mixed, MIXED, run=tmp_path / name, verdict_games=0, **{"games": 40} | arguments)
+        return load_run(tmp_path / name).settings.optimizer
+
+    assert optimizer("plain") == "polish"
+    assert optimizer("set", settings={"gain": 0.01}) == "spsa"
+    assert optimizer("old", optimizer="ga") == optimizer("old", games=80) == "ga"
