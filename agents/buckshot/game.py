@@ -52,6 +52,7 @@ def _arguments(side: Side) -> tuple[Callable[..., int], Floats, Ints]:
 
 class DoubleOrNothing(Game):
     name = "buckshot"
+    mode = DOUBLE_OR_NOTHING
     rules_version = RULES_VERSION
     unit = "stages won"
     options = Space(
@@ -100,10 +101,10 @@ class DoubleOrNothing(Game):
         return one_game.play_one(setup)
 
     def verify(self, path: Path) -> str:
-        return recording.verify(path)
+        return recording.verify(path, self.mode)
 
     def draw(self, figure: "Figure", options: Params, start: Player, tuned: Player) -> str | None:
-        return draw_items(figure, options["mode"], start, tuned)
+        return draw_items(figure, self.mode, start, tuned)
 
     def pages(self, host: Host) -> Mapping[str, Page]:
         from bottune.agents.buckshot.pages import advisor, play
@@ -112,6 +113,7 @@ class DoubleOrNothing(Game):
 
 
 class Story(DoubleOrNothing):
+    mode = STORY
     agents = {  # noqa: RUF012
         "chances": roster.CHANCES[STORY],
         "search": roster.SEARCH,
@@ -136,6 +138,7 @@ class Story(DoubleOrNothing):
 
 
 class Multiplayer(DoubleOrNothing):
+    mode = MULTIPLAYER
     unit = "rounds won"
     agents = roster.SEATS
     dealers = {}  # noqa: RUF012
@@ -165,4 +168,4 @@ class Multiplayer(DoubleOrNothing):
 
 
 GAME = DoubleOrNothing()
-VARIANTS = {DOUBLE_OR_NOTHING: GAME, STORY: Story(), MULTIPLAYER: Multiplayer()}
+VARIANTS = {game.mode: game for game in (GAME, Story(), Multiplayer())}

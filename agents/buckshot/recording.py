@@ -152,6 +152,7 @@ def _verify_solved(entries: list[Entry]) -> str:
     return f"{len(entries)} solved positions match to {loosest:g}"
 
 
-def verify(path: Path) -> str:
-    entries = read_tables(path)
+def verify(path: Path, mode: str) -> str:
+    """`mode` is that of positions which name none."""
+    entries = read_tables(path, {"mode": mode})
     return _verify_game(entries) if "moves" in entries[0].notes else _verify_solved(entries)

@@ -20,7 +20,7 @@ WEIGHTS = Path(__file__).parent / "weights"
 SEARCH = Agent("search", policies.searching, score.SPACE, shipped=WEIGHTS / "search.json")
 RANDOM = Agent("random", policies.random_player)
 CHANCES = {
-    mode: Agent("chances", choose, space)
+    mode: Agent("chances", choose, space, shipped=WEIGHTS / f"chances_{mode}.json")
     for mode, choose, space in (
         (DOUBLE_OR_NOTHING, policy.chances, space_of(DOUBLE_OR_NOTHING)),
         (STORY, policy.chances, space_of(STORY)),

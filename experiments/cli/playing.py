@@ -54,12 +54,13 @@ def play(
 def verify(
     name: options.GameName,
     files: Annotated[list[Path], Argument(metavar="FILE", help="Recorded games.")],
+    sets: options.Sets = None,
     as_json: options.Json = False,
 ) -> None:
     """Replay recorded games through our rules. Exits 1 at the first difference."""
     from bottune.experiments.playing import verify_file
 
-    game = load_game(name)
+    game, _ = load_game(name).configured(options.assignments("--set", sets))
     for path in files:
         matched = verify_file(game, path)
         if as_json:

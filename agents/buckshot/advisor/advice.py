@@ -17,13 +17,14 @@ from bottune.agents.buckshot.chances import search as duel
 from bottune.agents.buckshot.chances.model import PARAMS
 from bottune.agents.buckshot.chances.policy import STRIDE
 from bottune.agents.buckshot.multiplayer import search as multi
+from bottune.agents.buckshot.multiplayer.calibration import calibrated_seats
 from bottune.agents.buckshot.multiplayer.model import prepare_judge
 from bottune.core.arrays import Floats, Record
 from bottune.core.space import Params
 from bottune.games.buckshot.modes import MULTIPLAYER
 from bottune.games.buckshot.packed import PackedDuel, PackedMultiplayer, new_record
 from bottune.games.buckshot.position import most_actions_left
-from bottune.games.buckshot.table import Move, Table
+from bottune.games.buckshot.table import Move, Seat, Table
 from bottune.games.buckshot.terms import MINIMAX, MOST_ITEMS, PLAYER
 
 USUAL_SECONDS = 1.5
@@ -178,9 +179,10 @@ def _multiplayer_advice(
         chances = multi.best_chances(
             thinker, packed.load, memory, packed.position, shots, items, 0, action
         )
-        return tuple(round(c, DECIMALS) for c in chances[: len(table.seats)]), not thinker[
-            "guessed"
-        ]
+        seats = tuple(round(chance, DECIMALS) for chance in chances[: len(table.seats)])
+        if thinker["guessed"]:
+            return calibrated_seats(seats, viewer, len(table.living)), False
+        return seats, True
 
     def look(shots: int, items: int) -> Advice:
         thinker["stamp"], thinker["items"] = int(thinker["stamp"]) + 1, items
@@ -240,6 +242,10 @@ class Adviser:
         if table.mode == MULTIPLAYER:
             return self.advise(Knowledge(table), table.turn)
         return replace(self, seconds=self.seconds or math.inf).advise(Knowledge(table))
+
+    def warm_up(self, mode: str) -> None:
+        """Load the kernels, or compile them, before anyone is waiting in the middle of a game."""
+        self.advise(Knowledge(Table(2, (Seat(1), Seat(1)), live=1, blank=1, mode=mode)))
 
     def ranking(self, knowledge: Knowledge) -> str:
         return self.advise(knowledge).as_text()

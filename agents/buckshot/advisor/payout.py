@@ -19,13 +19,13 @@ class Payout:
     """Of Double or Nothing. Past the present stage, all are the model's estimates."""
 
     pot: int  # if this round is won
-    this_round: float  # the chance of that; 1 once it is
+    this_round: float | None  # the chance of that; None once it is
     another_round: float  # with the items in hand once this one is won, and with none before
     target_pot: int | None = None  # the first pot that meets the user's target
     target: float | None = None  # the chance of reaching it, doubling until then
 
     def as_text(self) -> str:
-        if self.this_round == 1.0:
+        if self.this_round is None:
             text = f"You survive another round {percent(self.another_round)} of the time."
         else:
             text = (
@@ -48,14 +48,17 @@ def fresh_stage(adviser: Adviser, kept: Table | None = None) -> float:
     return fmean(chances)
 
 
-def _payout(adviser: Adviser, progress: Progress, this_round: float, kept: Table | None) -> Payout:
+def _payout(
+    adviser: Adviser, progress: Progress, this_round: float | None, kept: Table | None
+) -> Payout:
     stage = fresh_stage(adviser)
     another = fresh_stage(adviser, kept) * stage ** (STAGES_IN_A_ROUND - 1)
     payout, doublings = Payout(progress.pot, this_round, another), progress.doublings_wanted
     if doublings is None:
         return payout
     onward = another * stage ** (STAGES_IN_A_ROUND * (doublings - 1)) if doublings else 1.0
-    return replace(payout, target_pot=progress.pot << doublings, target=this_round * onward)
+    reached = onward if this_round is None else this_round * onward
+    return replace(payout, target_pot=progress.pot << doublings, target=reached)
 
 
 def payout_in_play(adviser: Adviser, progress: Progress, stage_chance: float) -> Payout:
@@ -65,7 +68,7 @@ def payout_in_play(adviser: Adviser, progress: Progress, stage_chance: float) ->
 
 def payout_on_offer(adviser: Adviser, progress: Progress, kept: Table) -> Payout:
     """When a round is won, and the player may double."""
-    return _payout(adviser, progress, 1.0, kept)
+    return _payout(adviser, progress, None, kept)
 
 
 def stakes(adviser: Adviser, progress: Progress, stage_chance: float) -> str:

@@ -139,6 +139,8 @@ def read_move(table: Table, words: list[str]) -> tuple[Move, list[str]]:
     try:
         item, rest = take_item(words)
     except InputError:
+        if stealing:
+            raise
         known = ("shoot", "steal", "set", "undo", "help", "quit", *table.dealt_items)
         raise unknown("move", words[0], known) from None
     owner, jammed = None, None

@@ -101,7 +101,11 @@ class Request:
             )
         if not searches:
             first = tracker.start(mode, options["players"], self._dealer(mode))
-            return Advisor(first, self._chances(mode))
+            adviser = self._chances(mode)
+            adviser.warm_up(mode)
+            return Advisor(first, adviser)
+        if mode != DOUBLE_OR_NOTHING:
+            self._dealer(mode)
         points = self._points("tuned", model, self.seconds or USUAL_SECONDS)
         first = tracker.start(mode, dealer=dealer_behind(model))
         return Advisor(first, Adviser(), points.ranking)

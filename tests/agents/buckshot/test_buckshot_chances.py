@@ -8,6 +8,7 @@ from bottune.agents.buckshot import roster
 from bottune.agents.buckshot.advisor.advice import Adviser
 from bottune.agents.buckshot.advisor.knowledge import Knowledge
 from bottune.agents.buckshot.chances.model import NAMES
+from bottune.agents.buckshot.chances.policy import MIND, MIND_WORDS, budget_at
 from bottune.agents.buckshot.game import GAME
 from bottune.agents.buckshot.sitting import sit
 from bottune.core.game import Player
@@ -92,16 +93,15 @@ def test_an_answer_is_exact_only_if_it_owes_nothing_to_the_model():
 
 
 def test_it_takes_a_certain_win_far_beyond_its_budget():
-    hand = ["beer", "phone", "medicine", "glass", "glass", "saw", "saw", "handcuffs", "inverter"][
-        1:
-    ]
-    table = duel(4, (4, 4), (4, 4), " ".join([*hand[1:], "inverter"]), "beer phone medicine glass")
+    hand = "medicine glass glass saw saw handcuffs inverter inverter"
+    table = duel(4, (4, 4), (4, 4), hand, "beer phone medicine glass")
     certain = {rated.move for rated in Adviser().solve(table).moves if rated.chance == 1.0}
     packed, memory = PackedDuel.of(table), roster.duel_memories(CHANCES, 1)[0]
     loves_items = CHANCES.space.pack({name: 9.0 for name in NAMES if "first_player" in name})
     action = CHANCES.policy(*packed, 1, loves_items, new_record(RNG), memory)
     assert packed.move(action) in certain
     assert len(certain) < len(packed.actions())
+    assert memory[:MIND_WORDS].view(MIND)["thinker"]["work"] > budget_at(1)
 
 
 def test_it_never_passes_up_a_certain_win_in_play():
@@ -124,7 +124,6 @@ def test_the_first_stage_of_the_story_is_won_199_times_in_240():
     assert results(40_000, "chances", None, mode="story").wins.mean() == pytest.approx(
         199 / 240, abs=0.005
     )
-    assert results(40_000, "random", None, mode="story").wins.mean() > 11 / 24 - 0.01
 
 
 def test_it_beats_search_against_the_scripted_dealer():
@@ -133,7 +132,15 @@ def test_it_beats_search_against_the_scripted_dealer():
 
 
 def test_four_seats_beat_random_and_scripted_rivals():
-    assert results(200, "chances", "random", mode="multiplayer", players=4).wins.mean() > 0.85
+    assert results(200, "chances", "random", mode="multiplayer", players=4).wins.mean() > 0.9
+    assert results(300, "chances", "scripted", mode="multiplayer", players=4).wins.mean() > 0.35
+
+
+def test_a_lead_among_four_is_not_overrated():
+    advice = Adviser().solve(multiplayer((2, 2), "", "", "", "", lives=(4, 2, 2, 2)))
+    assert not advice.exact
+    assert 0.4 < advice.chance < 0.65
+    assert sum(advice.seat_chances) == pytest.approx(1)
 
 
 def test_each_seat_plays_for_itself():

@@ -93,6 +93,15 @@ def test_verify_checks_solved_positions(tmp_path):
         GAME.verify(path)
 
 
+def test_verify_checks_chances(bottune):
+    entry = json.loads(POSITIONS.with_name("chances.jsonl").read_text().splitlines()[0])
+    del entry["position"]["mode"]
+    Path("p.json").write_text(json.dumps(entry))
+    assert "match to 1e-09" in bottune("verify", "buckshot", "p.json", "--set", "mode=story").out
+    Path("p.json").write_text(json.dumps(entry | {"win_probability": 0.5375001}))
+    assert bottune("verify", "buckshot", "p.json", "--set", "mode=story").code == 1
+
+
 @pytest.mark.parametrize(
     ("flags", "key"), [([], "value"), (["--against", "Uniform"], "value_uniform_dealer")]
 )
