@@ -50,9 +50,7 @@ def resume_run(run: str | None, games: int | None, anyway: bool, **how: Any) -> 
     if stored.status == "running":
         raise busy(folder)
     if isinstance(stored, League):
-        if stored.status != "finished" or games:
-            total, seed = games or stored.facts.games, stored.facts.seed
-            play_league(reopen_arena(stored), folder, games=total, seed=seed, **how)
+        _resume_league(stored, games, **how)
         return folder
     settings = stored.settings if games is None else replace(stored.settings, games=games)
     if stored.status != "finished" or settings != stored.settings:
@@ -65,6 +63,18 @@ def resume_run(run: str | None, games: int | None, anyway: bool, **how: Any) -> 
             if stale := staleness(stored, reopen_task(stored)):
                 log.warning("Warning: %s.", stale)
     return folder
+
+
+def _resume_league(stored: League, games: int | None, **how: Any) -> None:
+    """Even a finished one has games to play if a player is new or has changed."""
+    try:
+        arena = reopen_arena(stored)
+    except InputError:
+        if stored.status != "finished" or games:
+            raise
+        return  # a finished league outlives its project
+    total, seed = games or stored.facts.games, stored.facts.seed
+    play_league(arena, stored.folder, games=total, seed=seed, **how)
 
 
 def _play(task: Task, settings: Settings, folder: Path, **how: Any) -> None:

@@ -22,6 +22,7 @@ def league_json(league: League) -> dict[str, Any]:
         "status": league.status,
         "games": league.games,
         "ratings": list(map(asdict, league.table)),
+        "lead_ci": league.lead_ci,
         "head_to_head": {
             name: {rival: asdict(met) for rival, met in zip(names, row, strict=True) if met}
             for name, row in zip(names, league.head_to_head, strict=True)
@@ -85,6 +86,13 @@ def condition_rows(league: League) -> list[list[str]]:
 
 
 def remarks(league: League) -> Iterator[str]:
+    first, second = league.table[:2]
+    if first.games and second.games:
+        low, high = league.lead_ci
+        yield (
+            f"{first.name} leads {second.name} by {first.elo - second.elo:.0f} Elo"
+            f" (95%: {low:+.0f} to {high:+.0f}){'' if low > 0 else ', which could be luck'}."
+        )
     if len(seats := league.seat_advantage) == 2:
         yield f"Seat 0 is worth {seats[0] - seats[1]:+.0f} Elo over seat 1; ratings allow for it."
     elif seats:

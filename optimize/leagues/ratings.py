@@ -30,6 +30,7 @@ class Fit:
 
     ratings: Floats
     errors: Floats
+    lead_error: float  # of the gap between the best two
     covariance: Floats  # of the ratings, by the model
     advantages: Floats  # (condition, seat)
 
@@ -61,11 +62,17 @@ def fit(blocks: Blocks, players: int, seats: int) -> Fit:
 
     # Draws and a block's shared luck change the noise, so it is measured block by block (the
     # sandwich of Huber, 1967). Few or one-sided games would make that too small.
-    measured = blocks.counts @ (slopes @ influence.T) ** 2 + influence**2 @ prior
-    trust = 1 - TRUSTED / (TRUSTED + information.diagonal()[:players])
-    errors = np.sqrt(trust * measured + (1 - trust) * covariance.diagonal())
     ratings = best[:players] - best[:players].mean()
-    return Fit(ratings, errors, covariance, best[players:].reshape(conditions, seats))
+    top = np.argsort(-ratings, kind="stable")[:2]
+    lead = np.array([1, -1]) @ np.eye(players)[top]
+    influence = np.vstack([influence, lead @ influence])
+    measured = blocks.counts @ (slopes @ influence.T) ** 2 + influence**2 @ prior
+    modelled = np.append(covariance.diagonal(), lead @ covariance @ lead)
+    trust = 1 - TRUSTED / (TRUSTED + information.diagonal()[:players])
+    trust = np.append(trust, trust[top].min())
+    errors = np.sqrt(trust * measured + (1 - trust) * modelled)
+    advantages = best[players:].reshape(conditions, seats)
+    return Fit(ratings, errors[:-1], float(errors[-1]), covariance, advantages)
 
 
 class _Likelihood:

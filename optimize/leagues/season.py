@@ -90,6 +90,9 @@ class Season:
         played = games_in(self._tally, facts)
         self.games, self.played = max(facts.games, played), played
         newcomers = len(facts.players) - len(np.unique(self._tally.players))
+        if facts.players == before.players and facts.games == before.games:
+            self.games = facts.total or facts.games
+            return
         if played and newcomers and self.games < played + newcomers * self._block_games:
             share = max(self._block_games, played // (len(facts.players) - newcomers))
             self.games = played + newcomers * share
@@ -97,9 +100,7 @@ class Season:
                 "The league's games are spent, so %s are added for its new players.",
                 counted(self.games - played, "game"),
             )
-        if facts.players != before.players or facts.games != before.games:
-            store.save({}, status="paused", total=self.games)
-        self.games = store.facts.total or facts.games
+        store.save({}, status="paused", total=self.games)
 
     def play(self, evaluator: Evaluator, deadline: float) -> None:
         store = self.store

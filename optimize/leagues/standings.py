@@ -51,6 +51,7 @@ class League:
     games: int
     status: str
     table: list[Rating]  # best first
+    lead_ci: Interval  # of the first over the second, in Elo; the others' doubts do not widen it
     head_to_head: list[list[Meeting | None]]  # the row's player against the column's, as in `table`
     seat_advantage: list[float]  # in Elo above the mean seat; empty where there are no seats
     by_options: list[ConditionRatings]
@@ -88,7 +89,7 @@ def load_league(path: str | os.PathLike[str]) -> League:
 
 def read_league(store: LeagueStore, folder: Path | None, running: bool = False) -> League:
     facts, blocks = store.facts, store.tally()
-    table, advantages = _rate(facts, blocks)
+    table, lead_ci, advantages = _rate(facts, blocks)
     order = [list(facts.players).index(each.name) for each in table]
     games, points = (each[np.ix_(order, order)] for each in _meetings(blocks, len(order)))
     by_condition = [blocks[blocks.conditions == index] for index in range(len(facts.conditions))]
@@ -97,6 +98,7 @@ def read_league(store: LeagueStore, folder: Path | None, running: bool = False) 
         games=games_in(blocks, facts),
         status="running" if running and facts.status != "finished" else facts.status,
         table=table,
+        lead_ci=lead_ci,
         head_to_head=[
             [Meeting(int(n), float(p / n)) if n else None for n, p in zip(*row, strict=True)]
             for row in zip(games, points, strict=True)
@@ -116,7 +118,7 @@ def games_in(blocks: Blocks, facts: LeagueFacts) -> int:
     return int(blocks.counts.sum()) * facts.shape[0] * facts.games_a_table
 
 
-def _rate(facts: LeagueFacts, blocks: Blocks) -> tuple[list[Rating], list[float]]:
+def _rate(facts: LeagueFacts, blocks: Blocks) -> tuple[list[Rating], Interval, list[float]]:
     from bottune.optimize.leagues.ratings import fit  # scipy loads slowly
 
     found = fit(blocks, len(facts.players), facts.seats)
@@ -133,7 +135,9 @@ def _rate(facts: LeagueFacts, blocks: Blocks) -> tuple[list[Rating], list[float]
         table.append(Rating(name, elo, (elo - Z * error, elo + Z * error), games, score, crashes))
     seats = found.advantages[np.unique(blocks.conditions) if len(blocks) else [0]].mean(axis=0)
     advantages = (ELO_PER_LOGIT * (seats - seats.mean())).tolist()
-    return sorted(table, key=lambda each: -each.elo), advantages
+    table.sort(key=lambda each: -each.elo)
+    lead, reach = table[0].elo - table[1].elo, Z * ELO_PER_LOGIT * found.lead_error
+    return table, (lead - reach, lead + reach), advantages
 
 
 def _meetings(blocks: Blocks, players: int) -> tuple[Floats, Floats]:

@@ -81,6 +81,15 @@ def test_a_league_grows_and_a_changed_program_is_new(project, bottune):
     assert "the hash of referee" in bottune(*words).err
 
 
+def test_resume_enters_a_new_opponent_in_a_finished_league(project, bottune):
+    project()
+    bottune("league", "my.toml", "--games", 16, "--run", "runs/r")
+    Path("my.toml").write_text(CONFIG.replace("{ v1", '{ v4 = "echo 40", v1') % 2)
+    assert order(bottune("resume", "--json").json)[0] == "v4"
+    Path("my.toml").unlink()
+    assert "v4 leads" in bottune("resume").out
+
+
 def test_resume_follows_a_copied_project(project, bottune, tmp_path_factory):
     project()
     bottune("league", "my.toml", "--games", 16, "--run", "runs/r", "--time", 0, "--seed", 3)

@@ -140,3 +140,13 @@ def test_what_cannot_be_a_league_is_refused(tmp_path):
             league(task, players, **arguments)
     with pytest.raises(InputError, match="is a league"):
         load_run(tmp_path / "league")
+
+
+@pytest.mark.parametrize("hopeless", [[-2000], [-2000, -1950], [2000]])
+def test_a_gap_that_nobody_bridges_takes_few_games_and_leaves_the_lead_sharp(hopeless):
+    players = [{"elo": elo} for elo in [0, 60, 120, *hopeless]]
+    found = league(Simulated(2, 0.0, 1), players, games=1000, workers=1)
+    meetings = [met for row in found.head_to_head for met in row if met]
+    assert sum(met.games for met in meetings if met.score == 1) < 400
+    low, high = found.lead_ci
+    assert low > 400 if hopeless == [2000] else low < 60 < high < low + 90
