@@ -12,9 +12,11 @@ from bottune.core.errors import InputError
 from bottune.core.parameters import Integer
 from bottune.core.space import Params, Space
 from bottune.core.task import Matches, Results, Task, by_candidate
+from bottune.core.wording import counted
 
 # (params, seeds) to a score for each seed, or (params, seed) to one score.
 Play: TypeAlias = Callable[[Params, Any], Any]
+ONE_AT_A_TIME = ", or name the argument seed to get them one at a time"
 
 
 class FunctionTask(Task):
@@ -78,7 +80,7 @@ def params_of(space: Space, matches: Matches) -> Params:
     return space.active(space.unpack(matches.weights[matches.candidates[0]]))
 
 
-def as_scores(returned: object, seeds: int, source: str) -> Floats:
+def as_scores(returned: object, seeds: int, source: str, hint: str = ONE_AT_A_TIME) -> Floats:
     """One number for each seed. A column, or arrays of one element, are as good as a list."""
     if isinstance(returned, Iterator):
         returned = list(returned)
@@ -89,6 +91,6 @@ def as_scores(returned: object, seeds: int, source: str) -> Floats:
         if scores.size == seeds == max(scores.shape):
             return scores.ravel()
     raise InputError(
-        f"{source} got {seeds} seeds and returned {returned!r:.40}; return one number for each"
-        " seed, or name the argument seed to get them one at a time"
+        f"{source} got {counted(seeds, 'seed')} and returned {returned!r:.40};"
+        f" return one number for each seed{hint}"
     )

@@ -59,6 +59,8 @@ def evaluate(
         if task._identity:
             task.cancel()  # a program's helper is counted only once it has ended
         spent = _cpu_seconds() - began
+    if isinstance(task, FixedValues) and not outcomes.only_wins:
+        outcomes = replace(outcomes, wins=None)  # some batches held only 0 and 1 by chance
     cause = outcomes.failure(outcomes.failed[0]).message if outcomes.failed else None
     if len(outcomes.failed) == games:
         raise InputError(f"every game fails: {cause}; mend the task")

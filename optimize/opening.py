@@ -37,7 +37,8 @@ def begin(
 ) -> tuple[Store, Search]:
     """Make a new run; in memory only, if `folder` is None. `held` keeps its lock and file."""
     search = Search(task, settings, 0, 0, 0, task.space.pack({}))
-    facts, leg = _facts(task, settings), _leg(search, 0, "")
+    leg = _leg(search, 0, "")  # first, since a program shows its unit when asked for its versions
+    facts = _facts(task, settings)
     existed = folder is not None and os.path.exists(folder)
     if folder:
         held.enter_context(lock.holding(folder, LEFTOVERS))

@@ -43,6 +43,8 @@ class Settings:
     def checked(self, task: Task) -> "Settings":
         if not isinstance(getattr(task, "space", None), Space):
             raise InputError(f"{type(task).__name__}.space is not a Space; set it to one")
+        if not isinstance(self.overrides, Mapping):
+            raise InputError("settings are given by name; pass a dict")
         given = {name: getattr(self, name) for name in LIMITS}
         given = {
             k: v for k, v in given.items() if v is not None or k in ("games", "seed", "parallel")

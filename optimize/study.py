@@ -61,10 +61,11 @@ class Study:
         task = space if isinstance(space, Task) else FunctionTask(_by_hand, Space(space), parallel)
         folder = None if run is None else Path(run)
         resuming = folder if folder and os.path.exists(folder / FILE) else None
+        stored = load_run(resuming) if resuming else None
         if optimizer is None:
-            optimizer = (
-                load_run(resuming).settings.optimizer if resuming else usual_optimizer(settings)
-            )
+            optimizer = stored.settings.optimizer if stored else usual_optimizer(settings)
+        if stored and stored.legs[0].verdict_rule == 1 and self_play == 0 and not task.opponents:
+            self_play = None  # format 1 took a share of 0 for 1 where there was nobody else
         chosen = Settings(
             games, optimizer, seed, verdict_games, self_play, duels, settings or {}, parallel
         ).checked(task)
@@ -109,7 +110,7 @@ class Study:
         parts = [
             checked(each, len(matches), f"trial {place} needs")
             if isinstance(each, Results)
-            else Results(as_scores(each, len(matches), f"trial {place}"))
+            else Results(as_scores(each, len(matches), f"trial {place}", ", in a list"))
             for place, (each, matches) in enumerate(zip(told, self._asked, strict=True))
         ]
         self._asked = []

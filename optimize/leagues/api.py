@@ -71,7 +71,7 @@ def _by_name(players: Mapping[str, Player] | Sequence[Player]) -> dict[str, Play
     if isinstance(players, Mapping):
         named = {str(name): player for name, player in players.items()}
     else:
-        listed = [] if isinstance(players, str) else list(players)
+        listed = [] if isinstance(players, str | None) else list(players)
         named = {p if isinstance(p, str) else str(place): p for place, p in enumerate(listed)}
     if not all(isinstance(each, Mapping | str) for each in named.values()):
         raise InputError("a player is a dict of values or an opponent's name; pass {name: values}")

@@ -21,6 +21,7 @@ from bottune.optimize.search.seeds import LEG_SEEDS, Purpose
 RULE = 2
 PARTS = 64  # each is stored, so a kill loses little
 PILOT_LAPS = 8  # of the rivals, which show whether the start values draw with themselves
+MOST_STRAYS = 4  # of those seeds; luck alone gives more to one side once in fifty
 FEWEST_TO_STOP = 64  # seeds
 # Stopping only this many standard errors out leaves the last look's error rate as it is
 # (Haybittle, 1971; Peto et al., 1976), and hardly flatters the gain.
@@ -118,7 +119,10 @@ class _Trial:
         sums, size = own.fitness.reshape(-1, seats).sum(axis=1), np.abs(own.fitness).max()
         if own.unfinished.any():
             return False
-        if own.only_wins and (seats == 2 or np.allclose(sums, 1)):
+        # Two seats need not share their luck, but sums that stray to one side only are no luck.
+        strays = sorted([(sums < 1).sum(), (sums > 1).sum()])
+        is_even = seats == 2 and (strays[0] > 0 or strays[1] <= MOST_STRAYS)
+        if own.only_wins and (is_even or np.allclose(sums, 1)):
             self._par = 1 / seats
         elif size and np.allclose(sums / size, 0):
             self._par = 0.0

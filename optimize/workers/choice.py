@@ -28,6 +28,8 @@ def open_workers(
 ) -> Workers:
     on_threads = pick("backend", str(backend), BACKENDS) == "threads"
     if cluster is not None:
+        if not isinstance(cluster, str):
+            raise InputError("cluster is an address; pass one, such as client.scheduler.address")
         if count is not None:
             raise InputError("a cluster brings its own workers; leave out --workers")
         from bottune.optimize.workers.cluster import Cluster

@@ -100,6 +100,12 @@ def test_resume_follows_a_copied_project(project, bottune, tmp_path_factory):
     assert bottune("resume", "--games", 24, "--json").json["games"] == len(calls()) == 24
 
 
+def test_a_tuned_programs_gain_is_in_the_unit_that_its_first_game_shows(project, bottune):
+    project()
+    reply = bottune("tune", "my.toml", "--games", 8, "--verdict-games", 8)
+    assert "lead over the rivals (95%" in reply.out
+
+
 def test_a_cycle_is_pointed_out(bottune):
     Path("game.py").write_text(
         "def play(params, seed, seat, lineup):\n"

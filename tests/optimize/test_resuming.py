@@ -225,3 +225,13 @@ def test_without_a_run_nothing_is_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     tune(mixed, MIXED, games=100, optimizer="cma")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_run_of_format_1_that_asked_for_no_self_play_goes_on(tmp_path):
+    arguments = {"games": 200, "optimizer": "spsa", "verdict_games": 0, "run": tmp_path}
+    tune(Race(()), callbacks=[lambda generation: True], **arguments)
+    with pytest.raises(InputError, match="self_play was 1"):
+        tune(Race(()), self_play=0, **arguments)
+    with closing(sqlite3.connect(tmp_path / "run.sqlite")) as database, database:
+        database.execute("UPDATE legs SET verdict_rule = 1")
+    assert tune(Race(()), self_play=0, **arguments).status == "finished"

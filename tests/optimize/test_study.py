@@ -206,3 +206,14 @@ def test_evaluate_and_compare_take_any_values():
     assert (ahead.verdict, compare(play, weak, strong).verdict) == ("better", "worse")
     assert ahead.elo_ci[0] < 147 < ahead.elo_ci[1]
     assert ahead.games < 2000
+
+
+def test_scores_that_are_often_0_or_1_give_no_win_rate():
+    assert evaluate(lambda params, seed: seed % 3, games=100).win_rate is None
+    assert 0.3 < evaluate(lambda params, seed: seed % 2, games=100).win_rate < 0.7
+
+
+@pytest.mark.parametrize("arguments", [{"settings": ["gain"]}, {"cluster": object()}])
+def test_arguments_of_another_type_are_refused(arguments):
+    with pytest.raises(InputError, match=next(iter(arguments))):
+        tune(Race(), games=40, **arguments)

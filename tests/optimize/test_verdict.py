@@ -70,6 +70,18 @@ def test_they_do_where_the_game_is_not_zero_sum():
     assert result.gain == pytest.approx(result.params["pace"] - 0.2)
 
 
+def test_they_do_where_a_tie_counts_as_a_win_for_both():
+    class Generous(Race):
+        def play(self, matches):
+            paces = matches.weights[:, 0]
+            wins = 1.0 * (paces[matches.candidates] >= paces[matches.rivals])
+            return Results(wins, wins)
+
+    result = tune(Generous(()), games=200, optimizer="spsa", workers=1)
+    assert result.params["pace"] > 0.2
+    assert (result.verdict, result.gain) == ("unproven", 0)
+
+
 def test_a_verdict_that_is_cut_off_goes_on_from_where_it_was(tmp_path):
     played = []
 
