@@ -26,7 +26,7 @@ with warnings.catch_warnings():
 FEWEST = 4
 QUIET = 0.01  # a lead that repeats to within this share of the usual one holds no luck
 MOST_QUIET_GENERATIONS = 5000
-RESTART_WIDTH = 0.25  # Hansen's advice for a search of the whole box
+RESTART_WIDTH = 0.25  # enough to search the whole box
 
 
 class NoisyCma(Optimizer):
