@@ -32,7 +32,10 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--judge-games", type=int, default=2000)
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument(
-        "--optimizers", nargs="+", default=["polish", "spsa", "es", "cma", "ga", "tpe"], help="or es+duels"
+        "--optimizers",
+        nargs="+",
+        default=["polish", "spsa", "es", "cma", "ga", "tpe"],
+        help="or es+duels",
     )
     return parser.parse_args()
 

@@ -73,7 +73,7 @@ def main() -> None:
     parser.add_argument("--agent")
     parser.add_argument("--games", type=int, default=3000)
     parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--first-seed", type=int, default=1001)
+    parser.add_argument("--first-seed", type=int, default=2001)
     parser.add_argument(
         "--knock", type=int, default=0, help="values to move by 30%% of their range"
     )

@@ -104,7 +104,7 @@ def test_the_race_picks_the_runner_that_is_ahead(whole, half, doubt, winner):
 
 def test_only_a_long_move_for_a_small_gain_is_suspect():
     assert suspicion(0.05, 0.2) > 0.8
-    assert max(suspicion(0.05, 0.005), suspicion(0.3, 0.2)) < 0.1
+    assert max(suspicion(0.05, 0.005), suspicion(0.5, 0.2)) < 0.1
 
 
 def test_it_is_the_default_unless_settings_or_a_stored_run_say_otherwise(tmp_path):

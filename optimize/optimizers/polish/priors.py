@@ -18,7 +18,7 @@ ERRORS = 1e-5 * 3.5 ** np.arange(9)  # how far off an axis of usual bend may be,
 USUAL_LOG_BEND = 0.3
 SPREADS = (0.5, 1.2, 2.0, 3.0)  # of the log bends in one problem
 NEEDLES = (0.003, 0.03, 0.1, 0.3)
-COLD, COLD_LOG_ODDS = 0.005, 1.0  # errors of 7% of the range and more are what a guess has
+COLD, COLD_LOG_ODDS = 0.005, 1.5  # errors of 7% of the range and more are what a guess has
 HINT_COST = 0.007  # what a user's step usually loses: some 4 Elo
 HINT_LOG_ODDS = 2.0
 

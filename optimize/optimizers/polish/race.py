@@ -10,6 +10,7 @@ from bottune.core.arrays import Floats, Ints
 
 LENGTHS = np.array([1.0, 0.5])  # of the runners' moves
 CLIFF_CHANCE, CLIFF = 0.02, 0.3  # of a loss that nothing foretold, and its depth in units of noise
+WALL = 0.07  # the most that a move away from walls usually loses, in the same units
 VETO = 2.0  # standard errors
 # The least gain worth leaving the start for, in standard errors of a match as long as the run.
 MARGIN = 0.15
@@ -20,11 +21,12 @@ def suspicion(gain: float, length: float) -> float:
 
     Real peaks are flat on one side and have a wall on the other. Probes take that for a slope
     towards the flat side, and the model then promises a little for a long move, which in truth
-    loses as much or more. Fitted to Gunslinger's and Hack-man's shipped weights, on seeds 1 to 8.
+    loses. Fitted to Gunslinger's and Hack-man's shipped weights, on seeds below 2000.
     """
     if gain <= 0:
         return 0.0
-    odds = 0.04 + min(1.1 * length / gain, 2.0) ** 3 / (1 + min(gain / 0.1, 100) ** 6)
+    dull = min(0.55 * length / gain, 1.0) ** 3
+    odds = 0.04 + dull * (1.5 + 12 / (1 + min(gain / 0.12, 100) ** 4))
     return odds / (1 + odds)
 
 
@@ -35,6 +37,7 @@ class Race:
         self.runners = runners
         self._chances = np.array([1 - doubt, doubt, CLIFF_CHANCE])
         self._promised, self._cliff, self._games = promised, CLIFF * noise, games
+        self._wall = WALL * noise
         self._sums, self._counts = np.zeros((2, len(runners)))
         self._squares, self._pairs = 4 * noise**2, 4  # the noise so far counts as a few pairs
 
@@ -69,8 +72,11 @@ class Race:
         # Gains are nearly a parabola in the length of the move, of unknown slope and bend.
         shape = np.outer(LENGTHS, LENGTHS) + np.outer(LENGTHS**2, LENGTHS**2) + 0.1 * np.eye(2)
         size = abs(self._promised[0])
-        means = np.outer([1, -1.3, 0], self._promised)
-        priors = np.array([0.4 * size, 0.5 * size, self._cliff])[:, None, None] ** 2 * shape
+        means = np.array([self._promised, -min(1.3 * size, self._wall) * LENGTHS, 0 * LENGTHS])
+        priors = (
+            np.array([0.4 * size, 0.5 * min(size, self._wall), self._cliff])[:, None, None] ** 2
+            * shape
+        )
         totals, surprises = priors + np.diag(errors**2), (self._means - means)[..., None]
         pulls = np.linalg.solve(totals, surprises)
         logs = -0.5 * ((surprises * pulls).sum(axis=(1, 2)) + np.linalg.slogdet(totals)[1])
