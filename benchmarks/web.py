@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from benchmarks.inspecting import make_run
 from bottune.optimize import load_run
@@ -45,8 +45,12 @@ def cpu_seconds(without: int = 0) -> float:
     total = 0.0
     for each in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
-            total += 0.0 if each.pid == without else sum(each.cpu_times()[:2])
+            total += sum(each.cpu_times()[:2]) * (each.pid != without and not _is_driver(each))
     return total
+
+
+def _is_driver(process: psutil.Process) -> bool:
+    return "run-driver" in process.cmdline()
 
 
 def visit(tab: Page, address: str, label: str, *stages: tuple[str, str]) -> None:
@@ -59,16 +63,17 @@ def visit(tab: Page, address: str, label: str, *stages: tuple[str, str]) -> None
     print(f"{label:34}{', '.join(times)}; {cpu_seconds() - cpu:.2f} CPU s")
 
 
-def loading(browser: Browser, folder: Path, runs: int) -> None:
+def loading(browser: BrowserContext, folder: Path, runs: int) -> None:
     if not (folder / "many").exists():
         make_run(folder / "large" / "run", 400, 2000)
         make_run(folder / "many" / "0", 50, 50)
         for number in range(1, runs):
             shutil.copytree(folder / "many" / "0", folder / "many" / str(number))
     tab = browser.new_page()
+    time.sleep(3)  # the browser is still starting
     listed = ("listed", f"tbody tr:nth-child({runs})")
     with serving(folder / "many") as address:
-        for visits in ("at once", "again", "again"):
+        for visits in ("first", "again", "again"):
             visit(tab, address, f"{runs} runs, {visits}", listed)
     stages = ("text", ".tiles"), ("plot", CHART), ("parameters", ".cards")
     with serving(folder / "large") as address:
@@ -77,7 +82,9 @@ def loading(browser: Browser, folder: Path, runs: int) -> None:
     tab.close()
 
 
-def watching(browser: Browser, folder: Path, spells: int, seconds: float, workers: int) -> None:
+def watching(
+    browser: BrowserContext, folder: Path, spells: int, seconds: float, workers: int
+) -> None:
     """The page is shown and hidden in turn, so that both meet the same run and machine."""
     run = folder / "live"
     shutil.rmtree(run, ignore_errors=True)
@@ -125,11 +132,15 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as driver:
         folder, flags = args.folder or Path(scratch), ["--disable-gpu", "--disable-quic"]
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        browser = driver.chromium.launch_persistent_context(  # with a cache, like a user's
+            Path(scratch, "profile"), executable_path=shutil.which("chromium"), args=flags
+        )
+        browser.set_default_timeout(200_000)
         if args.what == "loading":
             loading(browser, folder, args.runs)
         else:
             watching(browser, folder, args.spells, args.seconds, args.workers)
+        browser.close()
 
 
 if __name__ == "__main__":

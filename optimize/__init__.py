@@ -33,9 +33,9 @@ if TYPE_CHECKING:
     from bottune.optimize.optimizers import CLASSES, optimizer_class
     from bottune.optimize.runs import database, lock, tables
     from bottune.optimize.runs.lock import LOCK, busy
-    from bottune.optimize.runs.records import Candidates, FailedMatch, Generation
+    from bottune.optimize.runs.records import Candidates, FailedMatch, Generation, Leg
     from bottune.optimize.runs.run import WEIGHTS
-    from bottune.optimize.runs.store import FILE, NotATuningRun
+    from bottune.optimize.runs.store import FILE, NotATuningRun, Store
     from bottune.optimize.runs.tables import Block, Table
     from bottune.optimize.search.leg import Search
     from bottune.optimize.search.outcomes import Outcomes

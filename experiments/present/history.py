@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bottune.core import Floats, InputError, plain
+from bottune.core import Array, Floats, InputError, plain
 from bottune.experiments.present import sureness
 from bottune.experiments.present.charts import COLOURS
 from bottune.experiments.present.movement import Movement
@@ -35,6 +35,8 @@ class History:
     def __init__(self, run: Run, label: str, colour: str, path_points: int) -> None:
         self.run, self.label, self.colour = run, plain(label), colour
         self.unit, self.sign = run.facts.gain_unit, strength.sign(run)
+        self.is_of_a_game = "game" in (run.identity.source or {})
+        self.arrays = [name for name, each in run.space.items() if isinstance(each, Array)]
         self._path_points = path_points
         self._count = run.latest.generation + 1 if run.latest else 0
         self._is_mirrored = optimizer_class(run.settings.optimizer).mirrored
@@ -109,9 +111,10 @@ class History:
 
     @cached_property
     def sureness(self) -> list[str] | None:
-        """For each column; None unless the run keeps its candidates, and those come in pairs."""
+        """For each column; None unless the run keeps its candidates, and a coin parts each pair."""
         kept = any(each.weights.size for each in self.run.last_rows(Candidates, 1))
-        if not self._is_mirrored or not kept:
+        # CMA-ES learns to step parameters together, so an idle one can ride along with another.
+        if not kept or not self._is_mirrored or self.run.settings.optimizer == "cma":
             return None
         most = MOST_WEIGHTS // (self._population * self.run.space.size)
         generations = self.run.rows_at(Candidates, self._spaced(most))

@@ -93,7 +93,9 @@ def strength_caption(histories: Sequence[History]) -> Iterator[str]:
 
 def gains_chart(histories: Sequence[History], parts: Sequence[Sequence[Gain]]) -> Chart | None:
     """The gain in `parts` of each run's verdict, if there is more than one to compare."""
-    results = [{plain(part.name): part for part in each if part.gain_ci} for each in parts]
+    results = [
+        {plain(part.name or "fresh seeds"): part for part in each if part.gain_ci} for each in parts
+    ]
     if sum(map(len, results)) < 2:
         return None
     names = list({name: None for each in results for name in each})

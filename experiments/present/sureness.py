@@ -24,10 +24,9 @@ def evidence(generations: Iterable[Candidates], change: Floats) -> Floats:
     for each in generations:
         weights = each.weights.reshape(len(each.fitness), -1)
         leads = np.nan_to_num(each.fitness[0::2] - each.fitness[1::2])
-        steps = weights[0::2] - weights[1::2]
-        if (steps == steps[0]).all():  # a race between two fixed sets: no coin was thrown
+        if (weights[1::2] == weights[1]).all():  # a race against one fixed set: no coin was thrown
             continue
-        pushes = steps * leads[:, None]
+        pushes = (weights[0::2] - weights[1::2]) * leads[:, None]
         sizes = np.linalg.norm(pushes, axis=0)
         total += pushes.sum(axis=0) / np.where(sizes, sizes, 1)
         count += sizes > 0

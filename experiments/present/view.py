@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import zip_longest
 
-from bottune.core import Array, assigned, number, quoted
+from bottune.core import assigned, number, quoted
 from bottune.experiments.present import answers, paths, plots, summary
 from bottune.experiments.present.charts import Chart
 from bottune.experiments.present.history import History, by_unit
@@ -72,7 +72,7 @@ class RunsView:
     def pictures(self) -> Iterator[tuple[History, str, str]]:
         """Games' own pictures of what tuning changed: an image's address, and its caption."""
         for each in self.histories:
-            if "game" in (each.run.identity.source or {}) and each.run.latest:
+            if each.is_of_a_game and each.run.latest:
                 from bottune.experiments.present.game_views import picture
 
                 if drawn := picture(each.run):
@@ -80,8 +80,7 @@ class RunsView:
 
     def arrays(self) -> Iterator[tuple[History, Rows, list[Chart]]]:
         for each in self.histories:
-            names = [name for name, kind in each.run.space.items() if isinstance(kind, Array)]
-            if names:
+            if names := each.arrays:
                 charts = [paths.array_chart(each, name) for name in names[:MOST_ARRAY_CHARTS]]
                 yield each, each.movement.array_rows(), charts
 

@@ -3,15 +3,26 @@
 import os
 import threading
 import time
-from dataclasses import dataclass
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bottune.core import InputError, RunError, plain, with_interval
 from bottune.experiments.present.charts import shortened
 from bottune.experiments.present.league_view import LeagueView
 from bottune.experiments.present.summary import title
-from bottune.experiments.runs import HOME, known_folders, open_any
-from bottune.optimize import FILE, League, lock
+from bottune.experiments.runs import HOME, known_folders
+from bottune.optimize import (
+    FILE,
+    Generation,
+    League,
+    Leg,
+    NotATuningRun,
+    Store,
+    load_league,
+    load_run,
+    lock,
+)
 
 DEPTHS = (".", "*", "*/*")  # at which a named folder is searched
 
@@ -104,7 +115,9 @@ def _entry(name: str, folder: Path) -> Entry:
     updated = 0.0
     try:
         updated = os.path.getmtime(folder / FILE)
-        return _run_entry(name, folder, updated)
+        with suppress(NotATuningRun):
+            return _run_entry(name, folder, updated)
+        return _league_entry(name, load_league(folder), updated)
     except RunError as error:
         return Entry(name, updated, "locked", damage=str(error))
     except Exception as error:  # whatever is wrong with one run, the others are listed
@@ -112,22 +125,27 @@ def _entry(name: str, folder: Path) -> Entry:
 
 
 def _run_entry(name: str, folder: Path, updated: float) -> Entry:
-    run = open_any(folder)
-    if isinstance(run, League):
-        return _league_entry(name, run, updated)
-    gain, span = ("", "") if run.gain is None else with_interval(run.gain, run.gain_ci)
-    return Entry(
+    """Reads less than `load_run`, which spends most of its time on the parameters."""
+    is_held = lock.is_held(folder)
+    with closing(Store.open(folder)) as store, store.database.snapshot():
+        facts, (leg,) = store.facts(), store.latest(Leg)
+        latest = store.latest(Generation, arrays=False)
+    is_running, verdict = is_held and facts.status != "finished", facts.verdicts.get(leg.leg)
+    entry = Entry(
         name,
         updated,
-        run.status,
-        title=f"{title(run.identity)}; {run.settings.optimizer}",
-        games=run.games,
-        budget=run.settings.games,
-        seconds_left=run.seconds_left if run.status == "running" else None,
-        gain=run.gain,
-        gain_text=gain and f"{gain} {run.facts.gain_unit}",
-        gain_detail=span,
-        verdict=run.verdict,
+        "running" if is_running else facts.status,
+        title=f"{title(facts.identity)}; {facts.settings.optimizer}",
+        games=latest[0].games if latest else 0,
+        budget=leg.games,
+        seconds_left=load_run(folder).seconds_left if is_running else None,
+        verdict=verdict.verdict if verdict else None,
+    )
+    if verdict is None or verdict.gain is None:
+        return entry
+    gain, span = with_interval(verdict.gain, verdict.gain_ci)
+    return replace(
+        entry, gain=verdict.gain, gain_text=f"{gain} {facts.gain_unit}", gain_detail=span
     )
 
 

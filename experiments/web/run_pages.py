@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -102,16 +102,23 @@ async def run_page(request: Request) -> Response:
     return await run_in_threadpool(_runs, request, names)
 
 
+@lru_cache(maxsize=4)
+def _view(names: tuple[str, ...], folders: tuple[Path, ...], now: str) -> RunsView | LeagueView:
+    """The parts of a page share one reading of the runs, for as long as their stamp is `now`."""
+    runs = list(map(load, folders))
+    if isinstance(runs[0], League) and not runs[1:]:
+        return LeagueView(runs[0])
+    return RunsView(read_histories(list(map(tuning_run, runs)), names))
+
+
 def _runs(request: Request, names: Sequence[str]) -> Response:
     folders = [find(request, name) for name in names]
     now = ".".join(map(stamp, folders))
     if nothing := unchanged(request, now):
         return nothing
-    runs = list(map(load, folders))
-    if isinstance(runs[0], League) and not runs[1:]:
-        league = {"title": names[0], "stamp": now, "view": LeagueView(runs[0])}
-        return render(request, "league.html", league)
-    view = RunsView(read_histories(list(map(tuning_run, runs)), names))
+    view = _view(tuple(names), tuple(folders), now)
+    if isinstance(view, LeagueView):
+        return render(request, "league.html", {"title": names[0], "stamp": now, "view": view})
     number, search = whole_number(request, "page", 1), request.query_params.get("q", "")
     values = {
         "title": "Overlay" if names[1:] else names[0],
@@ -126,7 +133,7 @@ def _runs(request: Request, names: Sequence[str]) -> Response:
 def _offer(run: Run, ask_the_game: bool) -> dict[str, Any]:
     """What can be watched and downloaded. Loading a game takes a second, so that comes later."""
     watch = has_bot = False
-    if ask_the_game and "game" in (run.identity.source or {}):
+    if ask_the_game:
         from bottune.experiments.present.game_views import lineup
 
         with suppress(InputError):

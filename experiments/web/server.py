@@ -3,7 +3,6 @@
 import errno
 import os
 import socket
-import threading
 from pathlib import Path
 
 import uvicorn
@@ -12,7 +11,7 @@ from bottune.core import InputError, log
 from bottune.experiments.web.app import create_app
 from bottune.experiments.web.catalogue import Catalogue
 from bottune.experiments.web.guard import Guard
-from bottune.optimize import database
+from bottune.optimize import database, student
 
 MOST_CONNECTIONS = 200
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -22,11 +21,12 @@ def serve(folder: Path | None, host: str, port: int) -> None:
     database.READER_SECONDS = 2.0  # one locked run must not hold up the list
     catalogue, guard = Catalogue(folder), Guard.of(host)
     with _listen(host, port) as listener:
+        catalogue.entries()  # so that the first visit is quick too
+        student(1)  # which imports scipy
         print(address(guard, listener.getsockname()[1]), flush=True)
         if guard.token:
             log.warning("Whoever has this address can read the runs. Traffic is not encrypted.")
         log.info("Open it in a browser. Ctrl-C stops the pages, but no run.")
-        threading.Thread(target=catalogue.entries, daemon=True).start()  # ready for the first visit
         config = uvicorn.Config(
             create_app(catalogue, guard),
             log_level="error",

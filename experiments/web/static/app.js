@@ -7,7 +7,7 @@ import { drawCharts } from "./charts.js";
 const SHORTEST_PAUSE = 2000; // ms
 const REST = 60; // a pause is this many times the work before it, to leave the cores to the run
 const latest = new WeakMap(); // each part's last request
-const onScreen = new WeakSet();
+const onScreen = new Set(); // live parts, which share that allowance
 
 // Makes `old` like `fresh` but keeps its nodes, and with them focus, ticks and zoom.
 function patch(old, fresh) {
@@ -44,6 +44,7 @@ async function renew(part, unlessUnchanged = false) {
   const address = new URL(location);
   address.searchParams.set("part", part.id);
   if (unlessUnchanged) address.searchParams.set("since", part.dataset.stamp ?? "");
+  else delete part.dataset.stamp; // a poll that overtakes this request must bring the new content
   latest.set(part, address);
   const trouble = document.getElementById("trouble");
   try {
@@ -71,7 +72,7 @@ async function follow(part) {
     if (document.hidden || !onScreen.has(part)) continue;
     const began = performance.now();
     await renew(part, true);
-    pause = Math.min(30_000, Math.max(pause, REST * (performance.now() - began)));
+    pause = Math.min(30_000, Math.max(pause, REST * onScreen.size * (performance.now() - began)));
   }
 }
 

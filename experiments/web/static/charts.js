@@ -1,5 +1,6 @@
 // Draws the charts of present/charts.py with Plotly, each once it comes near the screen.
 const dark = matchMedia("(prefers-color-scheme: dark)");
+const touch = matchMedia("(pointer: coarse)");
 const near = new WeakSet();
 const drawn = new WeakMap(); // what each element shows
 const given = new WeakMap(); // its range of x, before any zoom
@@ -122,11 +123,11 @@ async function draw(element) {
     hovermode: chart.lines.length ? "x unified" : "closest", hoverdistance: -1,
     hoverlabel: { bgcolor: colours.panel, bordercolor: colours.line, font: { color: colours.ink }, namelength: -1 },
     modebar: { bgcolor: "transparent", color: colours.faint, activecolor: colours.accent },
-    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // a finger scrolls the page
+    dragmode: touch.matches ? false : "zoom", // a finger scrolls the page
     uirevision: chart.description, // keeps the zoom when new data comes
   };
   const buttons = [["zoom2d", "pan2d", "resetScale2d"]];
-  const config = { responsive: true, displaylogo: false, modeBarButtons: buttons, displayModeBar: !chart.small && "hover" };
+  const config = { responsive: true, displaylogo: false, modeBarButtons: buttons, displayModeBar: !chart.small && (touch.matches || "hover") };
   await Plotly.react(element, traces, layout, config);
 }
 
@@ -150,6 +151,7 @@ export async function drawCharts(within) {
     window.Plotly?.purge(element); // or a night's worth of charts would stay in memory
   }
   for (const element of within.querySelectorAll("[data-chart]")) {
+    loadPlotly();
     known.add(element);
     watcher.observe(element);
     if (near.has(element)) await draw(element);

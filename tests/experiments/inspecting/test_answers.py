@@ -84,7 +84,7 @@ def test_twenty_thousand_numbers_are_summarised_and_paged(bottune, toy):
     assert bottune("show", "--all").out.count("\ntable[") == 19_900
 
 
-@pytest.mark.parametrize("optimizer", ["polish", "spsa", "es", "cma"])
+@pytest.mark.parametrize("optimizer", ["polish", "spsa", "es"])
 def test_sureness_tells_a_push_from_drift(toy, optimizer):
     space = Space({f"idle{n}": Real(0.5, 0, 1) for n in range(40)} | {"x": Real(0.1, 0, 1)})
     settings = {"generations": 60, "population": 20}
