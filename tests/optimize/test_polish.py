@@ -115,3 +115,12 @@ def test_it_is_the_default_unless_settings_or_a_stored_run_say_otherwise(tmp_pat
     assert optimizer("plain") == "polish"
     assert optimizer("set", settings={"gain": 0.01}) == "spsa"
     assert optimizer("old", optimizer="ga") == optimizer("old", games=80) == "ga"
+
+
+@pytest.mark.parametrize("games", [400, 2000])
+def test_a_peak_without_noise_is_climbed_and_kept(games):
+    def play(params, seeds):
+        return np.full(len(seeds), -((params["x"] - 0.8) ** 2))
+
+    result = tune(play, Space(x=Real(0.2, 0, 1)), games=games, verdict_games=0)
+    assert result.params["x"] == pytest.approx(0.8, abs=0.02)

@@ -15,6 +15,7 @@ from bottune.optimize.optimizers.polish.priors import BENDS
 # Real peaks are no parabolas. These scale the squared bias of a slope that was measured widely,
 # or far from the present centre, and the discount on probes that cost too much. All fitted.
 LOPSIDED, DISTANT, COSTLY = 0.07, 0.33, 0.35
+SURE = 4.0  # standard errors
 MOST_ROWS, MOST_NUMBERS = 64, 80_000  # of the history
 
 
@@ -78,7 +79,8 @@ class Slopes:
         cross, square = total(moves * slopes)[:, None], total(moves**2)[:, None]
         at_start = self._at_start(place, warm * push, slope, np.sqrt(squares[-1]), precision, warm)
         steepness = np.maximum(np.abs(slope) - 1.5 / np.sqrt(precision), 0.0)
-        return Pooled(place, precision, steepness, at_start, -2 * BENDS * (cross + BENDS * square))
+        bends = -2 * BENDS * (cross + BENDS * square) - _too_flat(places, slopes, precisions)
+        return Pooled(place, precision, steepness, at_start, bends)
 
     def _at_start(
         self,
@@ -99,3 +101,15 @@ class Slopes:
         inwards = (1.0 * (self._low > -width / 10) - (self._high < width / 10))[:, None]
         leaning = inwards * np.maximum(inwards * found - warm / np.sqrt(precision)[:, None], 0.0)
         return np.where(inwards, leaning, found)
+
+
+def _too_flat(places: Floats, slopes: Floats, precisions: Floats) -> Floats:
+    """By axis and bend, the log odds against a bend too small for how far the slope surely fell.
+
+    Distant slopes are discounted, so a peak that was climbed would pass for an axis that does
+    nothing. Here they count in full.
+    """
+    moves = places - (precisions * places).sum(axis=0) / (precisions.sum(axis=0) + 1e-12)
+    square = (precisions * moves**2).sum(axis=0)[:, None] + 1e-100
+    fitted = -(precisions * moves * slopes).sum(axis=0)[:, None] / (2 * square)
+    return np.maximum(2 * square * np.maximum(fitted - BENDS, 0) ** 2 - SURE**2 / 2, 0)
