@@ -63,7 +63,10 @@ class Halite(Game):
         banks = outcomes["scores"][games, seats].astype(np.float64)
         rivals = (outcomes["scores"].sum(axis=1) - banks) / (players - 1)
         wins = (outcomes["ranks"][games, seats] == 1).astype(np.float64)
-        return Results(banks, wins, 100 * (banks - rivals) / outcomes["map_halite"])
+        margins = 100 * (banks - rivals) / outcomes["map_halite"]
+        forfeits = outcomes["terminated"][games, seats].astype(np.float64)
+        rival_forfeits = (outcomes["terminated"].sum(axis=1) > forfeits).astype(np.float64)
+        return Results(banks, wins, margins, forfeits=forfeits, rival_forfeits=rival_forfeits)
 
     def play_one(self, setup: GameSetup) -> Played:
         if not 0 <= setup.seed < SEED_LIMIT:

@@ -16,7 +16,13 @@ from bottune.games.halite.view import MAX_PLAYERS, POLICY, aligned_zeros, lay_ou
 Policy = Callable[..., None]
 
 OUTCOME = np.dtype(
-    [("scores", "i8", MAX_PLAYERS), ("ranks", "i8", MAX_PLAYERS), ("map_halite", "i8")], align=True
+    [
+        ("scores", "i8", MAX_PLAYERS),
+        ("ranks", "i8", MAX_PLAYERS),
+        ("terminated", "i8", MAX_PLAYERS),
+        ("map_halite", "i8"),
+    ],
+    align=True,
 )
 
 _SIDE = (numba.types.FunctionType(POLICY), numba.float64[:, ::1], numba.int64[::1])
@@ -71,6 +77,7 @@ def _play_games(
         for seat in range(view.players):
             outcome.scores[seat] = state.standings[seat].score
             outcome.ranks[seat] = state.standings[seat].rank
+            outcome.terminated[seat] = state.standings[seat].status == TERMINATED
 
 
 def play_games(

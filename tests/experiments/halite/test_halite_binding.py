@@ -4,8 +4,10 @@ from matplotlib.figure import Figure
 
 from bottune.agents.halite.figures import kernel_of
 from bottune.agents.halite.game import GAME
+from bottune.core.agent import Agent
 from bottune.core.errors import InputError
 from bottune.core.game import GameSetup, Player, Side
+from bottune.games.halite.view import policy
 from bottune.games.recordings import read_json
 from tests.games.halite.test_recordings import SAMPLE
 
@@ -79,3 +81,19 @@ def test_the_outer_kernel_is_tuned_only_at_size_9():
 def test_the_drawn_kernel_is_symmetric():
     kernel = kernel_of(player("cnn").params, "own")
     assert kernel.tolist() == [[-0.1, -0.2, -0.1], [-0.2, -1.0, -0.2], [-0.1, -0.2, -0.1]]
+
+
+@policy
+def spendthrift(view, seat, weights, memory, orders):
+    orders.spawn = 1  # illegal once the bank is empty
+
+
+def test_a_player_thrown_out_for_an_illegal_order_is_counted_on_either_side():
+    lawful, unlawful = player("idle").side(2), Player(Agent("spendthrift", spendthrift), {}).side(2)
+    for home, away, counts in (
+        (unlawful, lawful, (2, 0)),
+        (lawful, unlawful, (0, 2)),
+        (lawful, lawful, (0, 0)),
+    ):
+        results = GAME.play({"players": 4, "size": 32}, home, away, np.arange(2), np.array([0, 3]))
+        assert (results.forfeits.sum(), results.rival_forfeits.sum()) == counts
