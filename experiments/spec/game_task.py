@@ -1,5 +1,6 @@
 """A game, an agent and its rivals as a `Task`."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -7,7 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from bottune.core import Agent, Game, Ints, Params, Player, Side, Space, join, load_game, pick
+from bottune.core import (
+    Agent,
+    Game,
+    Ints,
+    Params,
+    Player,
+    Side,
+    Space,
+    dump_json,
+    join,
+    load_game,
+    pick,
+)
 from bottune.optimize import Matches, Results, Task, library_version
 
 
@@ -31,6 +44,7 @@ class GameTask(Task):
         self.duels = not game.solitaire and not game.dealers
         self.lower_is_better = game.lower_is_better
         self.unit, self.margin_unit = game.unit, game.margin_unit
+        self._forfeits_are_losses = not game.margin_unit  # the rules have scored the crash
         self.batch_size = max(1, game.batch_size(options, agent))
         # A stored space may lack parameters that the agent has since gained.
         self._columns = None if list(space) == list(agent.space) else _columns(space, agent)
@@ -102,7 +116,8 @@ def play_by_kind(matches: Matches, kinds: Ints, play: Callable[[int, Matches], R
 
 
 def _stored(player: Player) -> dict[str, Any]:
-    return {"agent": player.agent.name, "version": player.agent.version, "params": player.params}
+    params = json.loads(dump_json(player.params))  # arrays as lists
+    return {"agent": player.agent.name, "version": player.agent.version, "params": params}
 
 
 def _columns(space: Space, agent: Agent) -> list[int]:
