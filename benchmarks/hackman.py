@@ -15,8 +15,11 @@ PAIRS = (
     ("field", "published"),
     ("field", "nearest"),
     ("field", "field"),
+    ("field", "field:curves"),
     ("field", "field:start"),
     ("field", "layers"),
+    ("field:curves", "published"),
+    ("field:curves", "nearest"),
     ("field:start", "published"),
     ("field:start", "nearest"),
     ("layers", "published"),
@@ -31,9 +34,12 @@ def play(home: str, away: str, games: int) -> Results:
     """One game a seed, so that games are independent; the seats alternate."""
     sides = []
     for label in (home, away):
-        name, _, start = label.partition(":")
+        name, _, kind = label.partition(":")
         agent = AGENTS[name]
-        sides.append(Player(agent, agent.space.start if start else agent.tuned({})).side(games))
+        params = agent.space.start if kind == "start" else agent.tuned({})
+        sides.append(
+            Player(agent, params | ({"network": 0} if kind == "curves" else {})).side(games)
+        )
     seeds = np.arange(games)
     return GAME.play({}, sides[0], sides[1], seeds, seeds % 2)
 

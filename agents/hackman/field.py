@@ -4,24 +4,59 @@ It takes the step with the highest sum of F(a, b, c, d) = a·exp(-(d - 1) / b) f
 snippets, weapons, bugs, an armed rival who hunts us, and an unarmed one who is our prey.
 Here d is 1 on the step's destination, and every item that the rival would reach first is
 discounted. The start values are the author's, with the added terms switched off.
+
+With `network` on, that sum is one of many senses (`senses`) from which a small network chooses.
 """
 
 from pathlib import Path
 
 import numpy as np
 
+from bottune.agents.hackman.lanes import (
+    AHEAD,
+    BARRIER,
+    BARRIER_STEPS,
+    BEHIND,
+    ENCOUNTERS,
+    HUNTER,
+    LANE_MOVE,
+    LANE_TO,
+    LANES,
+    PREY,
+    RACE,
+    RIVAL_STEPS,
+    SCORE,
+    SENSED,
+    TO_GO,
+    TOP,
+    UNITS,
+    steps_to_go,
+)
 from bottune.agents.hackman.nearest import nearest_item
+from bottune.agents.hackman.senses import REMOTENESS, SENSES, sense
 from bottune.agents.hackman.tracking import ARRIVAL, HEADING, forget_bugs, track_bugs
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
 from bottune.core.jit.maths import exp
-from bottune.core.parameters import Integer, Real
+from bottune.core.parameters import Array, Integer, Real
 from bottune.core.space import Space
 from bottune.games.hackman.kernels import entry, inlined
-from bottune.games.hackman.maze import DISTANCE, EXITS, FAR, FLOOR, NOWHERE, ONWARD, PASS, STEP
+from bottune.games.hackman.maze import (
+    DISTANCE,
+    EXIT_COUNT,
+    FAR,
+    NOWHERE,
+)
 from bottune.games.hackman.state import BUG, SNIPPET, WEAPON
 
 FARTHEST = 41  # the largest d in the maze
+HIDDEN = 32  # units of the network
+
+
+def _layer(*shape: int) -> Array:
+    """Frozen, since so many numbers are better learnt move by move than from whole games."""
+    return Array(np.zeros(shape), -50, 50, step=0.02, frozen=True)
+
 
 SPACE = Space(
     snippet_a=Real(15, 5, 45, log=True),
@@ -52,22 +87,14 @@ SPACE = Space(
     pincer=Real(0, 0, 100),  # the cost of having threats both ahead and behind
     pincer_range=Real(14, 2, 30),  # their summed distances at which it fades out
     centre=Real(0, 0, 2),  # the cost of each step of mean distance to the rest of the floor
+    network=Integer(0, 0, 1, frozen=True),  # 1 lets the network choose
+    direct=_layer(SENSES),
+    hidden=_layer(SENSES, HIDDEN),
+    output=_layer(HIDDEN),
 )
 PARAMS = SPACE.dtype
 
-# Rows of `memory.tables`, after those of SNIPPET, WEAPON and BUG. The last two are by lane.
-HUNTER, PREY, RACE, SCORE, TOP = range(3, 8)
-# Rows of `memory.cells`, after those that track bugs: two by lane, one by snippet.
-BARRIER, BARRIER_STEPS, RIVAL_STEPS = range(3, 6)
 LEVEL = FAR // 2  # where a dead heat lies in the RACE table
-
-# A lane is one of a cell's exits. Corridors repeat their first, as a fixed count runs faster.
-LANES = 3
-LANE_MOVE = np.where(EXITS[:, :LANES] == PASS, EXITS[:, :1], EXITS[:, :LANES]).astype(np.int64)
-LANE_TO = np.take_along_axis(STEP, LANE_MOVE, axis=1)
-# [cell, target, lane]: the steps still to go, which is d - 1.
-TO_GO = np.take_along_axis(ONWARD, LANE_MOVE[..., np.newaxis], axis=1).transpose(0, 2, 1).copy()
-REMOTENESS = DISTANCE[:, FLOOR].mean(axis=1)
 
 
 @inlined
@@ -133,6 +160,7 @@ def score_encounters(view: Record, seat: int, p: Record, memory: Record, lane: i
             ahead = min(ahead, gap)
         else:
             behind = min(behind, gap)
+    memory.cells[AHEAD, lane], memory.cells[BEHIND, lane] = ahead, behind
     score -= p.pincer * max(1 - (ahead + behind) / p.pincer_range, 0.0)
     return rivalry + score * (p.bug_armed if view.armed[seat] else 1.0)
 
@@ -179,10 +207,7 @@ def score_items(view: Record, seat: int, p: Record, memory: Record) -> None:
             theirs = rival_steps(p, rival, goal, item)
             bonus = p.next_item * sequel(view, here, memory, item) / p.snippet_a
             for lane in range(LANES):
-                steps = TO_GO[here, item, lane]
-                beyond = DISTANCE[memory.cells[BARRIER, lane], item]
-                barred = steps == beyond + memory.cells[BARRIER_STEPS, lane]
-                steps = min(steps + barred * int(p.barrier_steps), FAR)
+                steps = steps_to_go(p, memory, here, lane, item)
                 ours = share(memory, steps + 1, theirs)
                 worth = scale * memory.tables[kind, steps]
                 memory.tables[SCORE, lane] += ours * worth
@@ -191,20 +216,53 @@ def score_items(view: Record, seat: int, p: Record, memory: Record) -> None:
 
 
 @entry
-def field(view: Record, seat: int, weights: Floats, memory: Record) -> int:
-    p = weights.view(PARAMS)[0]
+def score_lanes(view: Record, seat: int, p: Record, memory: Record) -> None:
+    """Give each lane its SCORE: the sum of all curves. Call it every round."""
     if not memory.prepared:
         prepare(p, memory)
     track_bugs(view, memory)
-    here = view.cell[seat]
     for lane in range(LANES):
-        exile = p.centre * REMOTENESS[LANE_TO[here, lane]]
-        memory.tables[SCORE, lane] = score_encounters(view, seat, p, memory, lane) - exile
+        exile = p.centre * REMOTENESS[LANE_TO[view.cell[seat], lane]]
+        memory.tables[ENCOUNTERS, lane] = score_encounters(view, seat, p, memory, lane)
+        memory.tables[SCORE, lane] = memory.tables[ENCOUNTERS, lane] - exile
         memory.tables[TOP, lane] = 0.0
     score_items(view, seat, p, memory)
-    best, best_score = 0, -np.inf
     for lane in range(LANES):
-        score = memory.tables[SCORE, lane] + p.best_item * memory.tables[TOP, lane]
+        memory.tables[SCORE, lane] += p.best_item * memory.tables[TOP, lane]
+
+
+@entry
+def judge(p: Record, memory: Record, lane: int) -> float:
+    """The network's score for a lane's senses: one layer of rectifiers, and a way round it."""
+    # Named once, since uncompiled every look into a record is slow.
+    tables, direct, hidden, output = memory.tables, p.direct, p.hidden, p.output
+    senses, score = tables[SENSED + lane], 0.0
+    for unit in range(HIDDEN):
+        tables[UNITS, unit] = 0.0
+    for at in range(0, SENSES, 4):  # in fours, which the compiler vectorises best
+        a, b, c, d = senses[at], senses[at + 1], senses[at + 2], senses[at + 3]
+        score += a * direct[at] + b * direct[at + 1] + c * direct[at + 2] + d * direct[at + 3]
+        for unit in range(HIDDEN):
+            tables[UNITS, unit] += (
+                a * hidden[at, unit]
+                + b * hidden[at + 1, unit]
+                + c * hidden[at + 2, unit]
+                + d * hidden[at + 3, unit]
+            )
+    for unit in range(HIDDEN):
+        score += output[unit] * max(tables[UNITS, unit], 0.0)
+    return score
+
+
+@entry
+def field(view: Record, seat: int, weights: Floats, memory: Record) -> int:
+    p, here = weights.view(PARAMS)[0], view.cell[seat]
+    score_lanes(view, seat, p, memory)
+    if p.network:
+        sense(view, seat, p, memory)
+    best, best_score = 0, -np.inf
+    for lane in range(EXIT_COUNT[here]):
+        score = judge(p, memory, lane) if p.network else memory.tables[SCORE, lane]
         if score > best_score:
             best, best_score = lane, score
     return int(LANE_MOVE[here, best])

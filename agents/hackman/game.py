@@ -48,7 +48,7 @@ class Hackman(Game):
         return 2
 
     def batch_size(self, options: Params, agent: Agent) -> int:
-        return 1000
+        return 300
 
     def play(
         self, options: Params, home: Side, away: Side | None, seeds: Ints, seats: Ints

@@ -79,8 +79,8 @@ MEMORY = np.dtype(
     [
         ("rng", RNG),
         ("prepared", "i1"),
-        ("tables", "f8", (8, FAR + 1)),
-        ("cells", "u1", (6, CELLS)),
+        ("tables", "f8", (18, FAR + 1)),
+        ("cells", "u1", (10, CELLS)),
     ],
     align=True,
 )

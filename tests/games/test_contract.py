@@ -77,5 +77,7 @@ def test_every_agent_has_a_preset_that_loads_and_shipped_weights_that_say_their_
         if agent.shipped:
             for each in load_checked("tuned", name, agent).sets:
                 assert each.params.keys() == agent.space.keys()
-                assert each.origin["command"].startswith(f"bottune tune {name}")
+                assert each.origin["command"].startswith(
+                    (f"bottune tune {name}", "python -m bench")
+                )
                 assert each.origin["verdict"] in ("better", "unproven")

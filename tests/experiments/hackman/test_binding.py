@@ -23,9 +23,9 @@ def test_published_beats_nearest_as_often_as_on_the_engine():
     assert np.mean(wins == 1) == pytest.approx(0.596, abs=0.03)
 
 
-@pytest.mark.parametrize(("rival", "floor"), [("published", 0.65), ("nearest", 0.70)])
+@pytest.mark.parametrize(("rival", "floor"), [("published", 0.80), ("nearest", 0.85)])
 def test_the_shipped_field_is_strong(rival, floor):
-    assert play(player("field"), player(rival), 4000).wins.mean() > floor + 0.015
+    assert play(player("field"), player(rival), 4000).wins.mean() > floor
 
 
 @pytest.mark.parametrize("name", ["field", "layers"])
