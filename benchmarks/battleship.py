@@ -1,4 +1,4 @@
-"""Battleship: every strategy of the write-up beside its published figure, then `density`."""
+"""Battleship: every strategy of the write-up beside its published figure, then the strong ones."""
 
 import argparse
 import time
@@ -82,29 +82,32 @@ def write_up(games: int) -> None:
         print(f"| {limit} | {interval(play('hunt', {'miss_limit': limit}, games))} | {reference} |")
 
 
-def density(games: int) -> None:
-    agent = GAME.agents["density"]
-    play("density", {}, 1)
-    print("\n| density | Fleets | Mean | Median | Worst | Games per CPU-second |")
+def strong(name: str, games: int) -> None:
+    agent = GAME.agents[name]
+    play(name, {}, 1)
+    print(f"\n| {name} | Fleets | Mean | Median | Worst | Games per CPU-second |")
     print("|---|---|---|---|---|---|")
     for placement in ("uniform", "human"):
-        for name, params in (("start", {}), ("tuned", agent.tuned({"placement": placement}))):
+        for label, params in (("start", {}), ("tuned", agent.tuned({"placement": placement}))):
             began = time.process_time()
-            shots = play("density", params, games, placement)
+            shots = play(name, params, games, placement)
             rate = games / (time.process_time() - began)
             figures = f"{interval(shots)} | {np.median(shots):g} | {shots.max():g} | {rate:,.0f}"
-            print(f"| {name} | {placement} | {figures} |")
+            print(f"| {label} | {placement} | {figures} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=40_000, help="for each strategy")
-    parser.add_argument("--density-games", type=int, default=1_000_000, help="for each density row")
+    parser.add_argument(
+        "--density-games", type=int, default=1_000_000, help="for each row of density and thompson"
+    )
     arguments = parser.parse_args()
     if arguments.games:
         write_up(arguments.games)
     if arguments.density_games:
-        density(arguments.density_games)
+        for name in ("density", "thompson"):
+            strong(name, arguments.density_games)
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ NOTES = np.dtype(
 
 
 @kernel
-def _begin(params: Record, notes: Record) -> None:
+def begin(params: Record, notes: Record) -> None:
     for line in range(LINES):
         notes.chart.prior[line] = 1
     for line in RIM_LINES:
@@ -134,7 +134,7 @@ def _seeking(chart: Record, shares: Record, cell: int) -> np.float32:
 
 
 @kernel
-def _most_appealing(view: Record, params: Record, notes: Record, to_chance: np.float32) -> int:
+def most_appealing(view: Record, params: Record, notes: Record, to_chance: np.float32) -> int:
     chart, smallest = notes.chart, 0
     while not chart.afloat[smallest]:
         smallest += 1
@@ -158,10 +158,10 @@ def _most_appealing(view: Record, params: Record, notes: Record, to_chance: np.f
 def density(view: Record, weights: Floats) -> int:
     params, notes = weights.view(PARAMS)[0], overlay(view.notes, NOTES)
     if view.shots == 0:
-        _begin(params, notes)
+        begin(params, notes)
     else:
         enter(notes.chart, view.cell, view.answer)
         notes.unshot[view.cell] = 0
         _explore(params, notes, view.cell)
     to_chance = np.float32(fill_chances(notes.wounded, notes.chart, params.touching))
-    return _most_appealing(view, params, notes, to_chance)
+    return most_appealing(view, params, notes, to_chance)

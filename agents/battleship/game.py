@@ -13,6 +13,7 @@ from bottune.core.parameters import Choice
 from bottune.core.space import Params, Space
 from bottune.core.task import Results
 from bottune.games.battleship import match, recording, rules
+from bottune.games.battleship.playback import playback
 from bottune.games.battleship.story import tell_story
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class Battleship(Game):
     options = Space(placement=Choice("uniform", rules.PLACEMENTS))
     agents = AGENTS
     solitaire = True
-    extras = frozenset({"replay"})
+    extras = frozenset({"replay", "watch"})
     presets = Path(__file__).parent / "presets"
 
     def seats(self, options: Params) -> int:
@@ -47,7 +48,8 @@ class Battleship(Game):
         fleet, log = match.record(placement, home.agent.policy, home.weights, setup.seed)
         if setup.replay:
             write_file(setup.replay, recording.dumps(fleet, log))
-        return Played([len(log)], tell_story(fleet, log))
+        shown = playback(fleet, log, home.agent.name, setup.seed) if setup.watch else None
+        return Played([len(log)], tell_story(fleet, log), playback=shown)
 
     def verify(self, path: Path) -> str:
         games, shots = recording.verify(path)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bottune.agents.battleship import blind, density, hunt
+from bottune.agents.battleship import blind, density, hunt, thompson
 from bottune.core.agent import Agent
 
 WEIGHTS = Path(__file__).parent / "weights"
@@ -12,6 +12,7 @@ AGENTS = {
     for agent in (
         Agent("hunt", hunt.hunt, hunt.SPACE, shipped=WEIGHTS / "hunt.json"),
         Agent("density", density.density, density.SPACE, shipped=WEIGHTS / "density.json"),
+        Agent("thompson", thompson.thompson, thompson.SPACE, shipped=WEIGHTS / "thompson.json"),
         Agent("random", blind.blind),
     )
 }

@@ -1,5 +1,6 @@
 const COLOURS = ["#ffb000", "#ff6fb5", "#5fe08a", "#f2f2f2"]; // by seat
 const element = (id) => document.getElementById(id);
+const colourOf = (view, seat) => (view.colours ?? COLOURS)[seat];
 
 // Runs the page. Each game's script calls it once, with:
 //   turns, turnName   the last turn, and the game's word for one
@@ -8,6 +9,7 @@ const element = (id) => document.getElementById(id);
 //   row(turn, seat)   a seat's values for those; score(turn, seat) is the first, but cheaply
 //   draw(pen, turn)   paints the board, with one unit to a cell
 //   legend, speed
+//   colours           by seat; optional
 function playBack(view) {
   const slider = element("slider");
   const board = element("board");
@@ -83,7 +85,7 @@ function fillScoreboard(view, turn) {
   };
   addRow("th", ["Seat", ...view.columns]);
   GAME.names.forEach((name, seat) => {
-    addRow("td", [`${seat}: ${name}`, ...view.row(turn, seat)]).style.color = COLOURS[seat];
+    addRow("td", [`${seat}: ${name}`, ...view.row(turn, seat)]).style.color = colourOf(view, seat);
   });
 }
 
@@ -102,8 +104,9 @@ function drawChart(view, now) {
   pen.font = "24px system-ui, sans-serif";
   pen.fillText(`top: ${top.toLocaleString("en")}`, 12, 28);
   pen.lineWidth = 3;
-  lines.forEach((scores, seat) => {
-    pen.strokeStyle = COLOURS[seat];
+  // Seat 0 comes last, so that no other line hides it.
+  [...lines.entries()].reverse().forEach(([seat, scores]) => {
+    pen.strokeStyle = colourOf(view, seat);
     pen.beginPath();
     scores.forEach((score, turn) => pen.lineTo(x(turn), y(score)));
     pen.stroke();
@@ -122,6 +125,17 @@ function disc(pen, [x, y], radius, colour) {
 function square(pen, [x, y], side, colour) {
   pen.fillStyle = colour;
   pen.fillRect(x + (1 - side) / 2, y + (1 - side) / 2, side, side);
+}
+
+function write(pen, [x, y], height, colour, text) {
+  const size = 100; // browsers round small fonts
+  pen.save();
+  pen.translate(x + 0.5, y + 0.5);
+  pen.scale(height / size, height / size);
+  Object.assign(pen, { fillStyle: colour, textAlign: "center", textBaseline: "middle" });
+  pen.font = `${size}px system-ui, sans-serif`;
+  pen.fillText(text, 0, 0.05 * size);
+  pen.restore();
 }
 
 function cross(pen, [x, y], reach, colour) {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.battleship import MISS_LIMITS, STRATEGIES, play
-from bottune.agents.battleship import density, hunt, lines
+from bottune.agents.battleship import density, hunt, lines, thompson
 from bottune.agents.battleship.roster import AGENTS
 from bottune.core.jit.chance import seek
 from bottune.games.battleship import match, recording, rules
@@ -125,3 +125,33 @@ def test_density_tries_both_ships_that_a_sinking_may_have_left():
     notes = notes_of(told("density", answers)[0])
     assert notes["chart"]["open_hits"] == 0
     assert not notes["wounded"]["chance"].any()
+
+
+def test_thompson_seeks_the_more_widely_the_more_it_doubts():
+    sure, unsure = (
+        {told("thompson", [], {"doubt": doubt, "lattice": 0}, seed)[1][0] for seed in range(100)}
+        for doubt in (0, 0.5)
+    )
+    assert sure == {44, 45, 54, 55}
+    assert len(unsure) > 15
+
+
+def test_thompson_is_less_sure_of_water_that_it_has_not_sampled():
+    misses = [(cell, MISS) for cell in (0, 2, 11, 20)]
+    params = {"doubt": 0.3, "evidence": 2, "reach": 3}
+    draws = np.array(
+        [notes_of(told("thompson", misses, params, seed)[0])["promise"] for seed in range(600)]
+    )
+    samples = 3 * (1 - 1 / 9) + (1 - 5 / 9)  # A2 has three misses beside it, and one further off
+    assert draws[:, [1, 99]].mean(axis=0) == pytest.approx(1, abs=0.04)
+    assert draws[:, [1, 99]].std(axis=0) == pytest.approx(
+        [0.3 / (1 + 2 * samples) ** 0.5, 0.3], rel=0.1
+    )
+    assert (draws[:, 88] == draws[:, 99]).all()  # one area
+
+
+def test_thompson_shoots_new_cells_whatever_the_weights():
+    rng = np.random.default_rng(0)
+    for seed in range(300):
+        corner = {key: rng.choice([each.low, each.high]) for key, each in thompson.SPACE.items()}
+        assert_legal("thompson", corner, seed)
