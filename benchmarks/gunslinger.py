@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bottune.agents.gunslinger.game import team
-from bottune.agents.gunslinger.pool import STYLES, style_in
+from bottune.agents.gunslinger.pool import style_in
 from bottune.agents.gunslinger.roster import AGENTS
 from bottune.core.game import Player
 from bottune.core.weights import read_weight_file
@@ -19,6 +19,14 @@ from bottune.games.gunslinger import match
 from bottune.games.gunslinger.match import Setting
 
 SETTINGS = (Setting(9, 2, 2), Setting(9, 2, 5), Setting(9, 4, 2))
+TABLES = [
+    Setting(*table)
+    for table in (
+        *((4, 1, 1), (6, 2, 1), (6, 1, 3), (9, 2, 2), (9, 2, 5), (9, 4, 2), (10, 0, 3)),
+        *((10, 6, 1), (12, 4, 4), (12, 7, 1), (14, 2, 9), (16, 2, 2), (20, 5, 5), (20, 12, 3)),
+    )
+]
+RELEASED = Path(__file__).parents[1] / "tests/released/weights/weighted.json"
 # Mean score and survival % among eight dumb players, in the engine of rymo4/gunslinger.
 ORIGINAL = {
     "dumb": ((2.267, 26.6), (4.468, 26.5), (3.080, 36.0)),
@@ -54,10 +62,13 @@ def among_dumb(games: int) -> None:
 
 def in_the_pool(tuned: Player, games: int) -> None:
     scores = play(Setting(), tuned, "pool", games)["scores"]
-    print(f"\nweighted in the pool scores {interval(scores[:, 0])}\n")
+    brawls = play(Setting(), tuned, "dumb", games)["scores"][:, 0]
+    print(
+        f"\nweighted scores {interval(scores[:, 0])} in the pool, {interval(brawls)} among dumb\n"
+    )
     print("| Style | At the same table | weighted's lead | In weighted's seat | weighted's lead |")
     print("|---|---|---|---|---|")
-    for style in STYLES:
+    for style in dict.fromkeys(map(style_in, range(1, Setting().players))):
         seats = [seat for seat in range(1, Setting().players) if style_in(seat) == style]
         beside = scores[:, seats].mean(axis=1)
         instead = play(Setting(), fixed(style), "pool", games)["scores"][:, 0]
@@ -65,6 +76,18 @@ def in_the_pool(tuned: Player, games: int) -> None:
             f"{s.mean():.3f} | {interval(scores[:, 0] - s, '+.3f')}" for s in (beside, instead)
         )
         print(f"| {style} | {' | '.join(cells)} |")
+
+
+def at_every_table(tuned: Player, released: Path, games: int) -> None:
+    agent, sets = tuned.agent, read_weight_file(released)
+    print("\n| Players, friends, enemies | In the pool | Lead | Among dumb | Lead |")
+    print("|---|---|---|---|---|")
+    for setting in TABLES:
+        before, cells = Player(agent, agent.read(sets, setting._asdict())), []
+        for rival in ("pool", "dumb"):
+            ours, theirs = (play(setting, p, rival, games)["scores"][:, 0] for p in (tuned, before))
+            cells += [f"{ours.mean():.2f}", interval(ours - theirs, "+.3f")]
+        print(f"| {', '.join(map(str, setting[:3]))} | {' | '.join(cells)} |")
 
 
 def speed(tuned: Player, games: int) -> None:
@@ -96,7 +119,9 @@ def engine_speed(engine: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=200_000, help="for each figure")
+    parser.add_argument(
+        "--games", type=int, default=200_000, help="for each figure; a twentieth for each table"
+    )
     parser.add_argument("--weights", type=Path, help="for weighted; the shipped ones by default")
     parser.add_argument("--engine", type=Path, help="a compiled checkout of rymo4/gunslinger")
     arguments = parser.parse_args()
@@ -107,6 +132,7 @@ def main() -> None:
         tuned = Player(agent, agent.tuned(options))
     among_dumb(arguments.games)
     in_the_pool(tuned, arguments.games)
+    at_every_table(tuned, RELEASED, arguments.games // 20)
     speed(tuned, arguments.games)
     if arguments.engine:
         engine_speed(arguments.engine)

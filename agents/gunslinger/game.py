@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bottune.agents.gunslinger import weighted
 from bottune.agents.gunslinger.figures import draw_weights
-from bottune.agents.gunslinger.pool import style_in
+from bottune.agents.gunslinger.line_up import JOINER, line_up, member_in
 from bottune.agents.gunslinger.roster import AGENTS
 from bottune.core.agent import Agent
 from bottune.core.arrays import Ints
@@ -16,6 +17,7 @@ from bottune.core.parameters import Integer
 from bottune.core.space import Params, Space
 from bottune.core.task import Results
 from bottune.games.gunslinger import match, recording, rules
+from bottune.games.gunslinger.playback import playback
 from bottune.games.gunslinger.story import tell_story
 
 if TYPE_CHECKING:
@@ -39,11 +41,24 @@ class Gunslinger(Game):
         spread=Integer(0, low=0, high=rules.MAX_PLAYERS - 1),
     )
     agents = AGENTS
-    extras = frozenset({"replay"})
+    extras = frozenset({"replay", "watch"})
     presets = Path(__file__).parent / "presets"
 
     def check(self, options: Params) -> None:
         rules.check_setting(options["players"], options["friends"], options["enemies"])
+
+    def find_rival(self, name: str | None, home: Agent) -> Agent:
+        return line_up(name) if name and JOINER in name else super().find_rival(name, home)
+
+    def unused(self, options: Params, start: Player) -> list[str]:
+        spread = options["spread"]
+        level = {
+            "friendly": options["friends"] + spread < weighted.LONG_LIST,
+            "hostile": options["enemies"] + spread < weighted.LONG_LIST,
+            "crowded": options["players"] + spread < weighted.CROWD,
+        }
+        names = (f"{lean}_{name}" for lean in level if level[lean] for name in weighted.FEATURES)
+        return [name for name in names if name in start.params]
 
     def seats(self, options: Params) -> int:
         return 1  # every seed shuffles the table, so no seat is special
@@ -56,19 +71,22 @@ class Gunslinger(Game):
     ) -> Results:
         outcomes = match.play(match.Setting(**options), team(home), team(away or home), seeds)
         ours, best_rival = outcomes["scores"][:, 0], outcomes["scores"][:, 1:].max(axis=1)
-        return Results(ours.astype(float), wins=(np.sign(ours - best_rival) + 1) / 2)
+        return Results(
+            ours.astype(float),
+            wins=(np.sign(ours - best_rival) + 1) / 2,
+            forfeits=(outcomes["crashed"] & 1).astype(float),
+            rival_forfeits=(outcomes["crashed"] > 1).astype(float),
+        )
 
     def play_one(self, setup: GameSetup) -> Played:
         home, away = setup.home, setup.away or setup.home
         setting = match.Setting(**setup.options)
         log = match.record(setting, team(home.side(1)), team(away.side(1)), setup.seed)
-        labels = [home.agent.name] + [
-            style_in(seat) if away.agent.name == "pool" else away.agent.name
-            for seat in range(1, log[0]["players"])
-        ]
+        labels = [home.agent.name, *(member_in(away.agent, s) for s in range(1, log[0]["players"]))]
         if setup.replay:
             write_file(setup.replay, recording.dumps(log, labels))
-        return Played(recording.scores(log[-1]), tell_story(log, labels))
+        shown = playback(log, labels, setup.seed) if setup.watch else None
+        return Played(recording.scores(log[-1]), tell_story(log, labels), playback=shown)
 
     def verify(self, path: Path) -> str:
         games, rounds = recording.verify(path)

@@ -1,14 +1,14 @@
 """A mixed table. The strong styles never shoot first, so it needs `dumb` to start the fight."""
 
 from bottune.agents.gunslinger.published import published
-from bottune.agents.gunslinger.simple import dumb
-from bottune.agents.gunslinger.styles import grudge, ladder, short_memory
+from bottune.agents.gunslinger.simple import dumb, enemy_first
+from bottune.agents.gunslinger.styles import grudge, ladder, raider, short_memory
 from bottune.core.arrays import Floats, Record
 from bottune.core.jit.chance import below
 from bottune.core.jit.kernel import kernel
 
-STYLES = ("dumb", "short-memory", "grudge", "ladder", "published")
-DUMB, SHORT_MEMORY, GRUDGE, LADDER, PUBLISHED = range(len(STYLES))
+STYLES = ("dumb", "short-memory", "grudge", "ladder", "published", "enemy-first", "raider")
+DUMB, SHORT_MEMORY, GRUDGE, LADDER, PUBLISHED, ENEMY_FIRST, RAIDER = range(len(STYLES))
 # For seats 1 to 8. A smaller table takes the first few, and a larger one starts again.
 LINE_UP = (DUMB, SHORT_MEMORY, GRUDGE, LADDER, PUBLISHED, SHORT_MEMORY, GRUDGE, LADDER)
 
@@ -19,10 +19,7 @@ def style_in(seat: int) -> str:
 
 
 @kernel
-def pool(view: Record, weights: Floats) -> int:
-    if view.entry == 0:  # alone in seat 0, it is one of the eight for the whole game
-        view.entry = 1 + below(view.rng, len(LINE_UP))
-    style = LINE_UP[(view.entry - 1) % len(LINE_UP)]
+def play_style(view: Record, weights: Floats, style: int) -> int:
     if style == SHORT_MEMORY:
         return short_memory(view, weights)
     if style == GRUDGE:
@@ -31,4 +28,15 @@ def pool(view: Record, weights: Floats) -> int:
         return ladder(view, weights)
     if style == PUBLISHED:
         return published(view, weights)
+    if style == ENEMY_FIRST:
+        return enemy_first(view, weights)
+    if style == RAIDER:
+        return raider(view, weights)
     return dumb(view, weights)
+
+
+@kernel
+def pool(view: Record, weights: Floats) -> int:
+    if view.entry == 0:  # alone in seat 0, it is one of the eight for the whole game
+        view.entry = 1 + below(view.rng, len(LINE_UP))
+    return play_style(view, weights, LINE_UP[(view.entry - 1) % len(LINE_UP)])

@@ -9,6 +9,7 @@ from bottune.core.arrays import Floats, Record
 from bottune.core.jit.intrinsics import as_int64, count, overlay
 from bottune.core.jit.kernel import kernel
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, has
+from bottune.games.gunslinger.view import CRASH
 
 # Single precision, as in the original: sums such as 5 × 1.2 are truncated, so the last bit shows.
 FRIEND, SHOT, FOE, FRIENDS_FOE, ENEMY, RETALIATION = np.array([-10, 5.6, 1.2, 1.2, 5.6, 10], "f4")
@@ -73,12 +74,14 @@ def _badness(view: Record, suspect: Record, player: int) -> int:
 
 @kernel
 def published(view: Record, weights: Floats) -> int:
+    if view.round == LAST_ROUND:
+        return CRASH
     notes = overlay(view.notes, NOTES)
     if view.round == 0:
         _forget(view, notes)
     _observe(view, notes)
     target, worst = HOLD_FIRE, 0
-    if notes.provoked and view.round < LAST_ROUND:
+    if notes.provoked:
         for player in range(view.players):
             badness = _badness(view, notes.of[player], player)
             if badness > worst and player != view.me and has(view.alive, player):

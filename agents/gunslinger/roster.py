@@ -18,5 +18,6 @@ AGENTS = {
         Agent("short-memory", styles.short_memory),
         Agent("grudge", styles.grudge),
         Agent("ladder", styles.ladder),
+        Agent("raider", styles.raider),
     )
 }

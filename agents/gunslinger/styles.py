@@ -1,7 +1,7 @@
-"""The styles of the three strongest players in the original tournament (rymo4/gunslinger).
+"""The styles of the four strongest players in the original tournament (rymo4/gunslinger).
 
 The priorities are theirs. Slips with indices, such as g7's never aiming at number 0, are not kept.
-None of them shoots first.
+Only `raider` shoots first, and only at a table of many friends.
 """
 
 import numpy as np
@@ -18,6 +18,8 @@ NOTES = np.dtype(
         ("attackers", "i8", MAX_PLAYERS),  # who ever shot at each player
         ("shots", "i8", MAX_PLAYERS),
         ("streak", "i8", MAX_PLAYERS),  # rounds in a row at the same target
+        ("anger", "f8", MAX_PLAYERS),  # at each player, fading
+        ("heard", "i8"),  # the others who have fired
     ],
     align=True,
 )
@@ -190,3 +192,47 @@ def ladder(view: Record, weights: Floats) -> int:
         if rung & suspects:
             return lowest(rung & suspects)
     return HOLD_FIRE
+
+
+# Fading anger (g8)
+
+FADING, AT_ME, EXPECTS_ANSWER, ENOUGH = 0.9, 2.0, 1.9, 2.0
+RAID_ROUNDS = 7
+
+
+@kernel
+def _raids(view: Record, notes: Record) -> bool:
+    """Where friends abound it opens fire, and goes on unless it has just heard the first shot."""
+    friends, enemies = count(view.friends), count(view.enemies)
+    if view.players < 9 or friends <= enemies + 2 or friends + enemies <= view.players // 2:
+        return False
+    heard = notes.heard
+    notes.heard |= view.fired & ~(1 << view.me)
+    return view.round >= RAID_ROUNDS or heard != 0 or notes.heard == 0
+
+
+@kernel
+def raider(view: Record, weights: Floats) -> int:
+    """Lets its anger fade, backs its friends, and shoots first when they are many."""
+    notes, friends = _remember(view), view.friends & view.alive
+    if view.round == 0:
+        notes.heard = 0
+        for player in range(view.players):
+            notes.anger[player] = 0
+        return HOLD_FIRE
+    backed = _targets_of(view, view.fired & friends)
+    if count(view.enemies) > count(view.friends):
+        backed &= view.enemies
+    suspects, target, highest = non_friends(view), HOLD_FIRE, 0.0
+    wronged = notes.attackers[view.me] & suspects
+    while suspects:
+        player = lowest(suspects)
+        suspects &= suspects - 1
+        aim = _aim(view, player) & view.alive
+        anger = FADING * notes.anger[player] + AT_ME * has(aim, view.me) + count(aim & friends)
+        notes.anger[player] = anger
+        rank = anger + has(view.enemies, player) + EXPECTS_ANSWER * count(aim) + has(backed, player)
+        rank += view.shots[view.me] == player
+        if rank > highest:
+            target, highest = player, rank
+    return target if _raids(view, notes) or wronged or highest >= ENOUGH else HOLD_FIRE

@@ -1,24 +1,25 @@
 """Scores every living player by a weighted sum of features, and shoots the highest if it is
-above a threshold.
+above a threshold. The weights lean with the table, so that one set serves them all.
 
 The first eight features are those of Moody and Cruz's player, and start at its weights.
 """
 
 import numpy as np
 
+from bottune.agents.gunslinger.dossiers import DOSSIERS, forget, living_allies, observe, reputation
 from bottune.core.arrays import Floats, Record
-from bottune.core.jit.intrinsics import as_int64, count, lowest, overlay
+from bottune.core.jit.intrinsics import count, lowest, overlay
 from bottune.core.jit.kernel import kernel
 from bottune.core.parameters import Real
 from bottune.core.space import Space
-from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, QUIET_ROUNDS, has
+from bottune.games.gunslinger.rules import HOLD_FIRE, QUIET_ROUNDS, has
 
 
-def _weight(start: float) -> Real:
+def _weight(start: float = 0) -> Real:
     return Real(start, low=-50, high=50)
 
 
-SPACE = Space(
+FEATURES = Space(
     friend=_weight(-10),
     enemy=_weight(5.6),
     stranger=_weight(-2.8),  # neither of those
@@ -27,100 +28,82 @@ SPACE = Space(
     friends_foe=_weight(1.2),  # living friends of mine that it ever shot at
     retaliation=_weight(10),  # its last target is alive to shoot back
     enemy_count=_weight(0.5),  # estimate of the living who hold it an enemy
-    ally_count=_weight(0),  # estimate of its living friends
-    attacker=_weight(0),  # it shot at me last round
-    friends_attacker=_weight(0),  # it shot at a living friend last round
-    enemies_attacker=_weight(0),  # it shot at a living enemy last round
-    my_target=_weight(0),  # I shot at it last round
-    exposed=_weight(0),  # someone who is likely to shoot again shot at it last round
-    exposed_enemy=_weight(0),  # the same, for an enemy
-    retaliation_enemy=_weight(0),  # `retaliation`, for an enemy
-    bully=_weight(0),  # its last target is alive, and had held fire
-    threshold=_weight(0),  # the score to beat
+    ally_count=_weight(),  # estimate of its living friends
+    attacker=_weight(),  # it shot at me last round
+    friends_attacker=_weight(),  # it shot at a living friend last round
+    enemies_attacker=_weight(),  # it shot at a living enemy last round
+    my_target=_weight(),  # I shot at it last round
+    exposed=_weight(),  # someone who is likely to shoot again shot at it last round
+    exposed_enemy=_weight(),  # the same, for an enemy
+    retaliation_enemy=_weight(),  # `retaliation`, for an enemy
+    bully=_weight(),  # its last target is alive, and had held fire
+    duelling=_weight(),  # it traded shots last round with another who lives
+    duelling_enemy=_weight(),  # the same, for an enemy
+    doomed=_weight(),  # two others have reason to shoot it
+    wild=_weight(),  # it fired in the first round
+    silent=_weight(),  # it has never fired
+    living_allies=_weight(),  # its friends alive, if they are among those it never fought
+    friends_fought=_weight(),  # the share of my living friends that it has fought
+    stranger_last=_weight(),  # it is a stranger, and my enemies are dead
+    enemy_few=_weight(),  # it is an enemy, over the number of others alive
+    threshold=_weight(),  # the score to beat
     patience=_weight(5),  # added to it until I or a friend have been shot at,
-    under_fire=_weight(0),  # if I took a bullet last round,
-    mourning=_weight(0),  # by the share of my friends who are dead,
-    lull=_weight(0),  # and by the share of the ten quiet rounds that has passed
+    under_fire=_weight(),  # if I took a bullet last round,
+    mourning=_weight(),  # by the share of my friends who are dead,
+    lull=_weight(),  # by the share of the ten quiet rounds that has passed,
+    opening=_weight(),  # in the first round,
+    peace=_weight(),  # until anyone has fired,
+    calm=_weight(),  # if nobody fired last round,
+    last_call=_weight(),  # in the round that would end the game,
+    feuding=_weight(),  # if my last target lives,
+    few=_weight(),  # over the number of others alive,
+    backed=_weight(),  # by the share of them who are my friends,
+    beset=_weight(),  # and by the share who are my enemies
 )
-PARAMS = SPACE.dtype
-
-SUSPECT = np.dtype(
-    [
-        ("shots_at_me", "i4"),
-        ("victims", "i4"),  # whom it ever shot at
-        ("attackers", "i4"),  # who ever shot at it
-        ("haters", "i4"),  # who shot at it without having been shot at by it
-        ("defenders", "i4"),  # who answered a shot at it
-        ("last_target", "i4"),  # in the round before the one in view
-        ("bullets", "i4"),
-    ],
-    align=True,
+# What the table is like. Each adds its own multiple to every weight: see `_suit_table`.
+LEANINGS = ("brawl", "friendly", "hostile", "crowded")
+SPACE = Space(
+    {**FEATURES, **{f"{lean}_{name}": Real(0, -100, 100) for lean in LEANINGS for name in FEATURES}}
 )
-NOTES = np.dtype([("provoked", "i8"), ("of", SUSPECT, MAX_PLAYERS)], align=True)
+PARAMS = FEATURES.dtype
+FEATURE_COUNT = len(FEATURES)
+
+LONG_LIST, CROWD = 4, 11  # friends or enemies, and players
+FEW = 3  # others alive, at which `few` and `enemy_few` count once
+
+ROW = np.dtype([("row", "f8", FEATURE_COUNT)])  # PARAMS, by number
+NOTES = np.dtype([("weights", "u1", PARAMS.itemsize), ("dossiers", DOSSIERS)], align=True)
 
 
 @kernel
-def _forget(view: Record, notes: Record) -> None:
-    notes.provoked = False
-    for player in range(view.players):
-        suspect = notes.of[player]
-        suspect.shots_at_me = suspect.victims = suspect.attackers = 0
-        suspect.haters = suspect.defenders = 0
-        suspect.last_target = HOLD_FIRE
+def _suit_table(view: Record, weights: Floats, suited: Floats) -> None:
+    """The weights for this table. It is a brawl as far as the others fired in the first round."""
+    firing = (count(view.fired & ~(1 << view.me)) - 1) / max(view.players - 2, 1)  # one is no brawl
+    brawl = min(max(3 * firing - 0.75, 0.0), 1.0)
+    friendly = 1.0 * (count(view.friends) >= LONG_LIST)
+    hostile = 1.0 * (count(view.enemies) >= LONG_LIST)
+    crowded = (1 - friendly) * (view.players >= CROWD)
+    for feature in range(FEATURE_COUNT):
+        suited[feature] = weights[feature]
+    for lean, extent in enumerate((brawl, friendly, hostile, crowded)):
+        for feature in range(FEATURE_COUNT):
+            suited[feature] += extent * weights[(lean + 1) * FEATURE_COUNT + feature]
 
 
 @kernel
-def _observe(view: Record, notes: Record) -> int:
-    """Note who shot whom, and return the players who can expect another bullet."""
-    for player in range(view.players):
-        notes.of[player].bullets = 0
-    under_fire, shooters = 0, view.fired
-    while shooters:
-        player = lowest(shooters)
-        shooters &= shooters - 1
-        target = as_int64(view.shots[player])
-        shooter, victim = notes.of[player], notes.of[target]
-        under_fire |= has(view.alive, player) << target
-        victim.bullets += 1
-        shooter.shots_at_me += target == view.me
-        notes.provoked |= has(view.friends | 1 << view.me, target)
-        victim.haters |= (1 << player) & ~victim.victims
-        if victim.last_target != HOLD_FIRE and victim.last_target != player:
-            notes.of[victim.last_target].defenders |= 1 << player
-    exposed = 0
-    for player in range(view.players):
-        target = notes.of[player].last_target = as_int64(view.shots[player])
-        if target != HOLD_FIRE:
-            notes.of[player].victims |= 1 << target
-            notes.of[target].attackers |= 1 << player
-            exposed |= has(view.alive & ~under_fire & ~(1 << view.me), player) << target
-    return exposed
-
-
-@kernel
-def _reputation(view: Record, suspect: Record, player: int) -> tuple[float, float]:
-    """How many living players seem to hate this one, and how many to be its friends.
-
-    Those who have shown neither count by the share that everyone has.
-    """
-    others = view.alive & ~(1 << player | 1 << view.me)
-    fought = suspect.victims | suspect.attackers
-    unknown = count(others & ~fought & ~suspect.defenders) / (view.players - 1)
-    enemies = count(others & suspect.haters) + unknown * count(view.enemies)
-    allies = count(others & suspect.defenders & ~fought) + unknown * count(view.friends)
-    return enemies, min(allies, count(view.friends))
-
-
-@kernel
-def _badness(view: Record, params: Record, suspect: Record, player: int, exposed: int) -> float:
+def _badness(view: Record, params: Record, dossiers: Record, player: int) -> float:
+    suspect, exposed = dossiers.of[player], dossiers.exposed
     friend, enemy = has(view.friends, player), has(view.enemies, player)
     aim = has(view.fired, player) << max(0, suspect.last_target) & view.alive
-    enemies, allies = _reputation(view, suspect, player)
+    enemies, allies = reputation(view, suspect, player)
+    others, friends = view.alive & ~(1 << view.me), view.friends & view.alive
+    duelling = count(aim & suspect.shooters & others)
+    fought = suspect.victims | suspect.attackers
     return (
         params.friend * friend
         + params.enemy * enemy
         + params.stranger * (1 - friend - enemy)
-        + params.shot * suspect.bullets
+        + params.shot * count(suspect.shooters)
         + params.foe * suspect.shots_at_me
         + params.friends_foe * count(suspect.victims & view.friends & view.alive)
         + params.retaliation * count(aim)
@@ -134,32 +117,54 @@ def _badness(view: Record, params: Record, suspect: Record, player: int, exposed
         + params.exposed_enemy * (enemy & has(exposed, player))
         + params.retaliation_enemy * (enemy & count(aim))
         + params.bully * count(aim & ~view.fired)
+        + params.duelling * duelling
+        + params.duelling_enemy * (enemy & duelling)
+        + params.doomed * (count((aim | suspect.shooters) & others) > 1)
+        + params.wild * has(dossiers.wild, player)
+        + params.silent * (suspect.victims == 0)
+        + params.living_allies * living_allies(view, suspect, player)
+        + params.friends_fought * count(fought & friends) / max(1, count(friends))
+        + params.stranger_last * (1 - friend) * (view.enemies & view.alive == 0)
+        + params.enemy_few * enemy * FEW / count(others)
     )
 
 
 @kernel
-def _threshold(view: Record, params: Record, notes: Record) -> float:
+def _threshold(view: Record, params: Record, dossiers: Record) -> float:
+    others = count(view.alive) - 1
+    mine = dossiers.of[view.me]
     return (
         params.threshold
-        + params.patience * (1 - notes.provoked)
-        + params.under_fire * notes.of[view.me].bullets
+        + params.patience * (1 - dossiers.provoked)
+        + params.under_fire * count(mine.shooters)
         + params.mourning * count(view.friends & ~view.alive) / max(1, count(view.friends))
         + params.lull * view.quiet / QUIET_ROUNDS
+        + params.opening * (view.round == 0)
+        + params.peace * dossiers.peace
+        + params.calm * (view.fired == 0)
+        + params.last_call * (view.quiet == QUIET_ROUNDS - 1)
+        + params.feuding * has(view.fired, view.me) * has(view.alive, max(0, mine.last_target))
+        + params.few * FEW / others
+        + params.backed * count(view.friends & view.alive) / others
+        + params.beset * count(view.enemies & view.alive) / others
     )
 
 
 @kernel
 def weighted(view: Record, weights: Floats) -> int:
-    params, notes = weights.view(PARAMS)[0], overlay(view.notes, NOTES)
+    notes = overlay(view.notes, NOTES)
+    params, dossiers = overlay(notes.weights, PARAMS), notes.dossiers
     if view.round == 0:
-        _forget(view, notes)
-    exposed = _observe(view, notes)
-    target, worst = HOLD_FIRE, _threshold(view, params, notes)
+        forget(view, dossiers)
+    if view.round <= 1:
+        _suit_table(view, weights, overlay(notes.weights, ROW).row)
+    observe(view, dossiers)
+    target, worst = HOLD_FIRE, _threshold(view, params, dossiers)
     others = view.alive & ~(1 << view.me)
     while others:
         player = lowest(others)
         others &= others - 1
-        badness = _badness(view, params, notes.of[player], player, exposed)
+        badness = _badness(view, params, dossiers, player)
         if badness > worst:
             target, worst = player, badness
     return target

@@ -12,7 +12,15 @@ from bottune.core.jit.intrinsics import as_int64, lowest
 from bottune.core.jit.kernel import compiled_for, kernel
 from bottune.games.gunslinger import rules
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, MAX_ROUNDS, MIN_PLAYERS, STATE
-from bottune.games.gunslinger.view import NUMBERING, POLICY, VIEW, draw_numbering, introduce, tell
+from bottune.games.gunslinger.view import (
+    CRASH,
+    NUMBERING,
+    POLICY,
+    VIEW,
+    draw_numbering,
+    introduce,
+    tell,
+)
 
 SETTING, RELATIONS, NAMES, POLICY_LUCK = range(4)  # streams of luck
 EMPTY = -1  # the score of a seat beyond the table
@@ -29,7 +37,7 @@ TABLE = np.dtype(
     align=True,
 )
 SEAT = np.dtype([("sight", VIEW), ("numbering", NUMBERING)], align=True)
-OUTCOME = np.dtype([("scores", "i1", MAX_PLAYERS), ("alive", "i4")], align=True)
+OUTCOME = np.dtype([("scores", "i1", MAX_PLAYERS), ("alive", "i4"), ("crashed", "i4")], align=True)
 
 
 class Setting(NamedTuple):
@@ -100,20 +108,22 @@ def _play(
     for game in range(len(seeds)):
         ours, theirs = home_weights[home_rows[game]], away_weights[away_rows[game]]
         _deal(table, seats, seeds[game])
+        crashed = 0
         while not (rules.is_over(state) if len(log) else rules.is_settled(state)):
-            living = state.alive
+            living = state.alive & ~crashed
             while living:
                 seat = lowest(living)
                 living &= living - 1
                 view, numbering = seats[seat].sight, seats[seat].numbering
                 tell(view, numbering, state)
                 name = away(view, theirs) if seat else home(view, ours)
+                crashed |= (name == CRASH) << seat
                 known = 0 <= name < state.players
                 state.aimed[seat] = as_int64(numbering.seat_of[name]) if known else HOLD_FIRE
             rules.resolve(state)
             if len(log):
                 log[state.round - 1] = state
-        outcomes[game].alive = state.alive
+        outcomes[game].alive, outcomes[game].crashed = state.alive, crashed
         for seat in range(MAX_PLAYERS):
             outcomes[game].scores[seat] = EMPTY
         for seat in range(state.players):

@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 from bottune.agents.gunslinger import weighted
-from bottune.agents.gunslinger.pool import STYLES, style_in
+from bottune.agents.gunslinger.pool import style_in
 from bottune.agents.gunslinger.roster import AGENTS
+from bottune.core.weights import read_weight_file
 from bottune.games.gunslinger import match, recording, rules, view
 from bottune.games.gunslinger.match import Setting, Team
 
 RECORDED = Path(__file__).parents[2] / "games/gunslinger/recorded/games.jsonl.gz"
+RELEASED = Path(__file__).parents[2] / "released/weights/weighted.json"
 GAMES = [json.loads(line) for line in gzip.decompress(RECORDED.read_bytes()).splitlines()]
 SHIPPED = AGENTS["weighted"].tuned(Setting()._asdict())
 
@@ -73,6 +75,7 @@ def choices(name, game, seat):
         ("short-memory", "g7", 0.8),
         ("grudge", "g5", 0.8),
         ("ladder", "g2", 1),
+        ("raider", "g8", 0.95),
     ],
 )
 def test_agents_fire_the_shots_that_their_originals_did(name, label, share):
@@ -112,15 +115,36 @@ def test_a_game_does_not_depend_on_the_one_before(name):
     assert (forwards == backwards[::-1]).all()
 
 
-@pytest.mark.parametrize("name", weighted.SPACE)
+@pytest.mark.parametrize("name", weighted.FEATURES)
 def test_every_weight_changes_play(name):
-    low, high = (scores("weighted", "dumb", 200, {name: value}) for value in (-40, 40))
+    low, high = (
+        scores("weighted", "pool", 300, {name: value}, (9, 2, 2, 3)) for value in (-40, 40)
+    )
     assert (low != high).any()
+
+
+@pytest.mark.parametrize(
+    ("leaning", "setting"),
+    [
+        ("brawl", (9, 2, 2)),
+        ("friendly", (9, 4, 2)),
+        ("hostile", (9, 2, 4)),
+        ("crowded", (11, 2, 2)),
+    ],
+)
+def test_a_leaning_adds_to_a_weight_at_its_kind_of_table(leaning, setting):
+    held = {"opening": 50}  # `brawl` is only known after the first round
+    leaning, plain, unchanged = (
+        scores("weighted", "enemy-first", 300, held | change, setting)
+        for change in ({f"{leaning}_stranger": 32}, {"stranger": -2.8 + 32}, {})
+    )
+    assert (leaning == plain).all()
+    assert (leaning != unchanged).any()
 
 
 def test_the_pool_seats_its_line_up_and_needs_its_aggressor():
     assert sorted(map(style_in, range(1, 9))) == sorted(
-        [*STYLES, "short-memory", "grudge", "ladder"]
+        ["dumb", "published", *2 * ["short-memory", "grudge", "ladder"]]
     )
     assert (scores("ladder", "grudge", 100)[:, :9] == 3).all()
     assert (scores("ladder", "pool", 100)[:, :9] != 3).any()
@@ -128,7 +152,21 @@ def test_the_pool_seats_its_line_up_and_needs_its_aggressor():
 
 def test_the_shipped_weights_outscore_every_style_in_the_pool():
     table = scores("weighted", "pool", 40_000, SHIPPED)
-    for style in STYLES:
+    for style in set(map(style_in, range(1, 9))):
         seats = [seat for seat in range(1, 9) if style_in(seat) == style]
         lead = table[:, 0] - table[:, seats].mean(axis=1)
         assert lead.mean() > 1.96 * lead.std() / len(lead) ** 0.5
+
+
+def test_raider_opens_fire_only_among_many_friends():
+    assert (scores("ladder", "raider", 50, setting=(10, 4, 2))[:, :10] == 5).all()
+    assert (scores("ladder", "raider", 50, setting=(10, 5, 2))[:, :10] != 6).any()
+
+
+@pytest.mark.parametrize("rival", ["pool", "dumb"])
+@pytest.mark.parametrize("setting", [(5, 2, 1), (9, 2, 5), (10, 6, 1), (16, 4, 4)])
+def test_the_one_shipped_set_is_no_worse_than_those_released(rival, setting):
+    released = AGENTS["weighted"].read(read_weight_file(RELEASED), Setting(*setting)._asdict())
+    ours, theirs = (scores("weighted", rival, 4000, p, setting)[:, 0] for p in (SHIPPED, released))
+    lead = ours - theirs
+    assert lead.mean() > -2.6 * lead.std() / len(lead) ** 0.5

@@ -1,12 +1,17 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from bottune.agents.gunslinger.game import GAME
+from bottune.agents.gunslinger.game import GAME, team
+from bottune.agents.gunslinger.pool import style_in
+from bottune.agents.gunslinger.published import LAST_ROUND
 from bottune.core.game import GameSetup, Player
+from bottune.games.gunslinger import match
 
+RELEASED = Path(__file__).parents[2] / "released/weights/weighted.json"
 START = Player(GAME.agents["weighted"], GAME.agents["weighted"].space.start)
 POOL = Player(GAME.agents["pool"], {})
 
@@ -36,6 +41,77 @@ def test_the_story_tells_lists_shots_deaths_and_scores():
 def test_the_picture_has_a_bar_for_each_weight():
     figure, tuned = Figure(), Player(START.agent, START.params | {"enemy": 17.0})
     assert GAME.draw(figure, GAME.options.start, START, tuned)
-    widths = [bar.get_width() for bar in figure.axes[0].patches]
-    assert widths == pytest.approx([*START.params.values(), *tuned.params.values()])
+    widths = np.reshape(
+        [bar.get_width() for axes in figure.axes for bar in axes.patches], (5, 2, -1)
+    )
+    for drawn, player in zip(widths.swapaxes(0, 1), (START, tuned), strict=True):
+        assert drawn.ravel().tolist() == pytest.approx(list(player.params.values()))
     assert GAME.draw(Figure(), GAME.options.start, POOL, POOL) is None
+
+
+def evaluated(bottune, *flags):
+    return bottune("eval", "gunslinger", "--games", 500, "--seed", 1, "--json", *flags).json
+
+
+def test_a_line_up_takes_the_seats_in_order_and_starts_again(bottune):
+    bottune("play", "gunslinger", "--against", "Dumb + raider+weighted", "--replay", "game.jsonl")
+    seated = json.loads(Path("game.jsonl").read_text())["players"]
+    assert seated == ["weighted", *(["dumb", "raider", "weighted"] * 3)[:8]]
+
+
+@pytest.mark.parametrize(
+    ("line_up", "agent"),
+    [
+        ("+".join(map(style_in, range(1, 9))), "pool"),
+        ("enemy-first+enemy-first", "enemy-first"),
+        ("weighted+weighted", "weighted"),
+        (f"weighted+weighted:{RELEASED}", f"weighted:{RELEASED}"),
+    ],
+)
+def test_a_line_up_plays_as_its_members_do(line_up, agent, bottune):
+    shooting = "--param", "opening=-50", "--param", "threshold=-50"
+    ours, theirs = (evaluated(bottune, "--against", name, *shooting) for name in (line_up, agent))
+    assert ours["score_ci"] == theirs["score_ci"]
+
+
+def test_a_run_against_a_line_up_resumes(bottune):
+    flags = "--against", "dumb+weighted", "--optimizer", "es", "--verdict-games", 0
+    assert bottune("tune", "gunslinger", *flags, "--games", 200, "--run", "run").code == 0
+    assert bottune("resume", "run", "--games", 400, "--json").json["games"] > 200
+
+
+@pytest.mark.parametrize(
+    ("line_up", "cause"),
+    [("dumb+", "joined by '+'"), ("dumb+grudg", "grudge"), ("+".join(["dumb"] * 20), "2 to 19")],
+)
+def test_a_wrong_line_up_is_refused(line_up, cause, bottune):
+    reply = bottune("eval", "gunslinger", "--against", line_up)
+    assert reply.code == 2
+    assert cause in reply.err
+
+
+def test_the_published_players_crash_is_counted_on_either_side():
+    options, seeds = GAME.options.start, np.arange(5000)
+    published, dumb = (Player(GAME.agents[name], {}) for name in ("published", "dumb"))
+    ours = GAME.play(options, published.side(5000), dumb.side(5000), seeds, seeds * 0)
+    theirs = GAME.play(options, dumb.side(5000), published.side(5000), seeds, seeds * 0)
+    assert (ours.rival_forfeits.sum(), theirs.forfeits.sum()) == (0, 0)
+    assert min(ours.forfeits.sum(), theirs.rival_forfeits.sum()) > 0
+    seed = ours.forfeits.argmax()
+    log = match.record(match.Setting(), team(published.side(1)), team(dumb.side(1)), seed)
+    assert log["alive"][LAST_ROUND - 1] & 1
+    assert not (log["fired"][LAST_ROUND:] & 1).any()
+
+
+@pytest.mark.parametrize(
+    ("options", "count"), [({}, 117), ({"friends": 4}, 78), ({"spread": 2}, 0)]
+)
+def test_tuning_freezes_the_leanings_that_do_nothing_at_its_tables(options, count):
+    options, seeds = GAME.options.check(options), np.arange(200)
+    unused = GAME.unused(options, START)
+    changed = Player(START.agent, START.params | dict.fromkeys(unused, 100))
+    before, after = (
+        GAME.play(options, p.side(200), POOL.side(200), seeds, seeds * 0) for p in (START, changed)
+    )
+    assert len(unused) == count
+    assert (before.scores == after.scores).all()

@@ -77,3 +77,21 @@ def test_hackman_plays_back_in_chromium(bottune, browse):
     assert [row[:2] for row in late] == [
         [f"{seat}: {NAME}", str(score)] for seat, score in enumerate(played["scores"])
     ]
+
+
+def test_gunslinger_plays_back_in_chromium(bottune, browse):
+    scores = play(bottune, "gunslinger", "--against", "dumb", "--set", "players=20")["scores"]
+    recording = json.loads(Path("replay").read_text())
+    _, (clock, late) = drive(browse, "game.html")
+    assert clock == "Round {0} of {0}".format(len(recording["rounds"]))
+    assert [int(row[1]) for row in late] == scores
+    assert [row[2] == "alive" for row in late] == recording["rounds"][-1]["alive"]
+
+
+def test_battleship_plays_back_in_chromium(bottune, browse):
+    (count,) = play(bottune, "battleship", "--agent", "random")["scores"]
+    shots = json.loads(Path("replay").read_text())["shots"]
+    (clock, [early]), (_, [late]) = drive(browse, "game.html")
+    assert clock == f"Shot 30 of {count}"
+    assert int(early[1]) == sum(answer != "miss" for _, answer in shots[:30])
+    assert late[1:] == ["17", "0", ": ".join(shots[-1])]
