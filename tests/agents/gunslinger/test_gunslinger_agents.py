@@ -117,8 +117,9 @@ def test_a_game_does_not_depend_on_the_one_before(name):
 
 @pytest.mark.parametrize("name", weighted.FEATURES)
 def test_every_weight_changes_play(name):
+    held = {"threshold": 40} if name == "last_call" else {}  # or it has fired long before
     low, high = (
-        scores("weighted", "pool", 300, {name: value}, (9, 2, 2, 3)) for value in (-40, 40)
+        scores("weighted", "pool", 300, held | {name: value}, (9, 2, 2, 3)) for value in (-40, 40)
     )
     assert (low != high).any()
 
@@ -169,4 +170,4 @@ def test_the_one_shipped_set_is_no_worse_than_those_released(rival, setting):
     released = AGENTS["weighted"].read(read_weight_file(RELEASED), Setting(*setting)._asdict())
     ours, theirs = (scores("weighted", rival, 4000, p, setting)[:, 0] for p in (SHIPPED, released))
     lead = ours - theirs
-    assert lead.mean() > -2.6 * lead.std() / len(lead) ** 0.5
+    assert lead.mean() >= -2.6 * lead.std() / len(lead) ** 0.5

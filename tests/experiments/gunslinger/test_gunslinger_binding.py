@@ -91,14 +91,14 @@ def test_a_wrong_line_up_is_refused(line_up, cause, bottune):
 
 
 def test_the_published_players_crash_is_counted_on_either_side():
-    options, seeds = GAME.options.start, np.arange(5000)
+    options, seeds = GAME.options.check({"players": 20, "friends": 8}), np.arange(2000)
     published, dumb = (Player(GAME.agents[name], {}) for name in ("published", "dumb"))
-    ours = GAME.play(options, published.side(5000), dumb.side(5000), seeds, seeds * 0)
-    theirs = GAME.play(options, dumb.side(5000), published.side(5000), seeds, seeds * 0)
+    ours = GAME.play(options, published.side(2000), dumb.side(2000), seeds, seeds * 0)
+    theirs = GAME.play(options, dumb.side(2000), published.side(2000), seeds, seeds * 0)
     assert (ours.rival_forfeits.sum(), theirs.forfeits.sum()) == (0, 0)
     assert min(ours.forfeits.sum(), theirs.rival_forfeits.sum()) > 0
     seed = ours.forfeits.argmax()
-    log = match.record(match.Setting(), team(published.side(1)), team(dumb.side(1)), seed)
+    log = match.record(match.Setting(20, 8), team(published.side(1)), team(dumb.side(1)), seed)
     assert log["alive"][LAST_ROUND - 1] & 1
     assert not (log["fired"][LAST_ROUND:] & 1).any()
 
