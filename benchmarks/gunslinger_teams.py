@@ -43,7 +43,8 @@ def play(classes: Path, setting: Setting, rivals: list[str], weights: Floats, ga
     """Each game's scores: ours, and then those of `rivals`."""
     command = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", str(classes.resolve())]
     command += [str(REFEREE), *map(str, (games, setting.friends, setting.enemies)), *rivals]
-    views, scores, pipe = np.zeros(MOST_GAMES_TOGETHER, VIEW), [], subprocess.PIPE
+    views, pipe = np.zeros(MOST_GAMES_TOGETHER, VIEW), subprocess.PIPE
+    scores: list[Ints] = []
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=folder) as referee,

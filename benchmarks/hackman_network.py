@@ -151,7 +151,8 @@ def train(curves: Params, batches: int, seed: int) -> Params:
     weights = FIELD.space.pack(curves | {"network": 1})
     scratch = np.zeros(2, STATE), np.zeros(3, MEMORY)
     turns = np.zeros(len(RIVALS) * ROUNDS, TURN)
-    seen, leads = np.zeros((len(turns), LANES, SENSES), np.float32), []
+    seen = np.zeros((len(turns), LANES, SENSES), np.float32)
+    leads: list[float] = []
     for batch in range(1, batches + 1):
         for name in layers.keys() & FIELD.space.keys():
             weights[FIELD.space.slices[name]] = layers[name].ravel()

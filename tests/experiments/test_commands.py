@@ -119,7 +119,7 @@ def test_a_config_can_narrow_and_freeze_a_built_in_agent(bottune):
         ("tune missing.toml", "cannot read"),
         ("tune battleship --against random", "no opponents"),
         ("eval gunslinger --weights halite.json", "for halite, not gunslinger"),
-        ("play gunslinger --watch game.html", "no --watch"),
+        ("play gunslinger --interactive", "no --interactive"),
         ("bot gunslinger", "no official bot protocol"),
         ("resume", "no runs"),
         ("resume nowhere", "not a run"),
