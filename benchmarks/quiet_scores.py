@@ -6,6 +6,7 @@ With --wide, the time that a generation takes outside its games, for 5,000 numbe
 import argparse
 import time
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -37,10 +38,10 @@ class Function(Task):
     def play(self, matches: Matches) -> Results:
         return Results(self.function(matches.weights)[matches.candidates])
 
-    def left(self, optimizer: str, games: int, seed: int, **more: object) -> float:
+    def left(self, optimizer: str, games: int, seed: int, **more: Any) -> float:
         result = tune(
             self, games=games, optimizer=optimizer, seed=seed, workers=1, verdict_games=0, **more
-        )  # type: ignore[arg-type]
+        )
         return float(self.function(result.params["x"][None])[0])
 
 

@@ -201,7 +201,7 @@ _thread_pools = cache(ThreadpoolController)
 
 def one_thread() -> AbstractContextManager[object]:
     """Keep BLAS on one thread, since several change the last bits of a sum."""
-    return _thread_pools().limit(limits=1)  # type: ignore[no-any-return]
+    return _thread_pools().limit(limits=1)
 
 
 def positive(default: float, most: float = 1.0) -> Real:

@@ -118,9 +118,10 @@ def test_it_is_the_default_unless_settings_or_a_stored_run_say_otherwise(tmp_pat
 
 
 @pytest.mark.parametrize("games", [400, 2000])
-def test_a_peak_without_noise_is_climbed_and_kept(games):
+@pytest.mark.parametrize("shared_luck", [0, 0.01])
+def test_one_parameter_is_carried_all_the_way_to_its_peak(games, shared_luck):
     def play(params, seeds):
-        return np.full(len(seeds), -((params["x"] - 0.8) ** 2))
+        return shared_luck * (seeds % 10) - (params["x"] - 0.8) ** 2
 
     result = tune(play, Space(x=Real(0.2, 0, 1)), games=games, verdict_games=0)
     assert result.params["x"] == pytest.approx(0.8, abs=0.02)

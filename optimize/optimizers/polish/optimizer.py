@@ -156,7 +156,7 @@ class Polish(Optimizer):
             self._slopes.add(self._probes.measure(steps, reading, least, trust))
             centre = self.centre - self.box.start
             pooled = self._slopes.pool(centre, self._bend, jumps.floor, steps.cost, self._warm)
-            self._belief.update(pooled, self._scouts.log_likelihood(pooled.steepness))
+            self._belief.update(pooled, self._scouts.log_likelihood(pooled.steepest))
             move = self.box.clip(self.box.start + self._belief.best) - self.box.start
             promise = self._belief.gain(move) / self._ruler.par
         self._warm = 1 / (1 + 2 / self.box.dim + min(promise / COLD_GAIN, 100) ** 3)

@@ -109,5 +109,8 @@ class Probes:
         squares = (sides * sides).sum(axis=0)
         span = steps.width * (FLATTENED_IN_DUELS if self._duels else 1.0)
         slope = probes.leads @ levers / np.maximum(squares * span, 1e-100)
-        precision = trust * squares * span**2 / variance
+        # What an axis itself does to the leads is no noise to it, if that is far beyond chance.
+        explained = (slope * span) ** 2 * squares / max(probes.leads @ probes.leads, 1e-100)
+        unexplained = np.clip(1 - explained + 4 / steps.probes, 0.02, 1.0)
+        precision = trust * squares * span**2 / (variance * unexplained)
         return Measured(steps.place, steps.place - steps.centre, steps.width**2, slope, precision)

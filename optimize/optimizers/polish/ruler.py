@@ -44,8 +44,9 @@ class Reading:
     rounds: int
 
     def __getitem__(self, pairs: slice) -> "Reading":
-        columns = (self.leads, self.scores, self.active, self.void)
-        return Reading(*(column[pairs] for column in columns), self.rounds)
+        return Reading(
+            self.leads[pairs], self.scores[pairs], self.active[pairs], self.void[pairs], self.rounds
+        )
 
 
 class Ruler:
@@ -91,4 +92,6 @@ class Ruler:
         scores = (fitness.reshape(-1, 2) - self._zero) / self._unit
         middle = 0.0 if failed.all() else np.median(scores[~failed])
         scores = np.clip(np.where(failed, -np.inf, scores), middle - 2 * far, middle + 2 * far)
-        return Reading(leads, scores, active.reshape(len(leads), 2, -1), failed.all(axis=1), rounds)
+        return Reading(
+            leads, scores, active.reshape(len(leads), 2, -1), failed[:, 0] & failed[:, 1], rounds
+        )

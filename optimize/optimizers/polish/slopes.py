@@ -33,7 +33,8 @@ class Measured(NamedTuple):
 class Pooled:
     place: Floats
     precision: Floats
-    steepness: Floats  # that the slope surely has
+    steepness: Floats  # that the slope probably has
+    steepest: Floats  # or once surely had
     at_start: Floats  # the slope there, by axis and bend
     log_likelihood: Floats  # of each bend, from how the slope changed with the place
 
@@ -45,6 +46,7 @@ class Slopes:
         rows = 2 * np.clip(MOST_NUMBERS // len(low) // 2, 8, MOST_ROWS // 2)
         self._rows = np.empty((len(Measured._fields), rows, len(low)))
         self._count = 0
+        self._steepest = np.zeros(len(low))
 
     def add(self, measured: Measured) -> None:
         if self._count == self._rows.shape[1]:
@@ -63,8 +65,10 @@ class Slopes:
 
     def pool(self, centre: Floats, bend: Floats, floor: float, cost: float, warm: float) -> Pooled:
         places, pushes, squares, slopes, precisions = self._rows[:, : self._count]
-        away = (places - centre) ** 2 @ bend / len(bend)
-        bias = LOPSIDED * bend**3 / floor * squares**2 + DISTANT * bend * away[:, None]
+        # An axis's own travel is what shows its bend, so it counts for little here.
+        travel = (places - centre) ** 2 * bend
+        away = (travel.sum(axis=1, keepdims=True) - 0.9 * travel) / len(bend)
+        bias = LOPSIDED * bend**3 / floor * squares**2 + DISTANT * bend * away
         excess = np.clip((squares @ bend - cost) / floor, 0.0, 50.0)
         # A bias is the same in every generation, so it does not average out.
         weights = precisions / (1 + self._count * precisions * bias)
@@ -79,8 +83,10 @@ class Slopes:
         cross, square = total(moves * slopes)[:, None], total(moves**2)[:, None]
         at_start = self._at_start(place, warm * push, slope, np.sqrt(squares[-1]), precision, warm)
         steepness = np.maximum(np.abs(slope) - 1.5 / np.sqrt(precision), 0.0)
+        self._steepest = np.maximum(self._steepest, np.abs(slope) - SURE / np.sqrt(precision))
+        steepest = np.maximum(steepness, self._steepest)
         bends = -2 * BENDS * (cross + BENDS * square) - _too_flat(places, slopes, precisions)
-        return Pooled(place, precision, steepness, at_start, bends)
+        return Pooled(place, precision, steepness, steepest, at_start, bends)
 
     def _at_start(
         self,
