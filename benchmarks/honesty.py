@@ -47,12 +47,12 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=400)
     runs = parser.parse_args().runs
     print("| Test | Runs | Says `better` | Interval covers the truth |\n|---|---|---|---|")
-    for place, name in enumerate(("spsa", "es", "cma", "ga", "tpe")):
+    for place, name in enumerate(("polish", "spsa", "es", "cma", "ga", "tpe")):
         seeds = range(place * runs, (place + 1) * runs)
         results = [tune(Coin(s), games=60, optimizer=name, seed=s, workers=1) for s in seeds]
         row(f"`{name}`", [r.verdict for r in results], [covers(r.score_ci, 0.5) for r in results])
-    fooled = [extended(10_000 + seed) for seed in range(5 * runs)]
-    print(f"| Extended until `better`, up to six legs | {5 * runs} | {np.mean(fooled):.1%} | |")
+    fooled = [extended(10_000 + seed) for seed in range(3 * runs)]
+    print(f"| Extended until `better`, up to six legs | {3 * runs} | {np.mean(fooled):.1%} | |")
     weights = Coin.space.pack({})
     with closing(Threads(1)) as workers:
         for seats, cap in ((2, 200), (2, 20_000), (1, 200), (1, 20_000)):
