@@ -220,10 +220,12 @@ def test_random_openings_differ_and_leave_material_even():
 def test_a_badly_set_option_is_mended(project):
     example = (Path(__file__).parents[3] / "examples/chess/stockfish.toml").read_text()
     assert len(example.splitlines()) <= 10
-    project.write("my.toml", example.replace("/usr/games/stockfish", STOCKFISH))
-    found = project.tune(
-        "--games", 80, "--verdict-games", 60, "--optimizer", "spsa", "--duels"
-    ).json
+    # Short games, and an optimizer that needs few of them from a cold start, keep it quick.
+    quick = "depth = 4\nadjudicate = { win_score = 300, win_moves = 2 }"
+    example = example.replace("/usr/games/stockfish", STOCKFISH).replace("depth = 4", quick)
+    project.write("my.toml", example)
+    flags = ("--optimizer", "spsa", "--duels", "--games", 120, "--verdict-games", 60)
+    found = project.tune(*flags).json
     assert (found["verdict"], found["failures"]) == ("better", 0)
 
 
