@@ -27,7 +27,8 @@ def noisy_bowl(params: Params, seeds: Ints) -> Floats:
 def make_run(folder: Path, generations: int, parameters: int) -> None:
     space = Space({f"weight_{index}": Real(0.5, 0, 1) for index in range(parameters)})
     settings = {"generations": generations, "population": POPULATION}
-    tune(noisy_bowl, space, games=generations * POPULATION, settings=settings, run=folder)
+    games = generations * POPULATION
+    tune(noisy_bowl, space, games=games, optimizer="spsa", settings=settings, run=folder)
 
 
 def timed(arguments: list[str]) -> tuple[float, float]:
