@@ -15,7 +15,7 @@ from bottune.agents.halite.planner.survey import help_of
 from bottune.core.arrays import Record
 from bottune.core.jit.intrinsics import lowest
 from bottune.core.jit.kernel import no_alloc
-from bottune.games.halite.view import MOVES, NOBODY, STAY, move_cost
+from bottune.games.halite.view import INSPIRATION_RADIUS, MOVES, NOBODY, STAY, inlined, move_cost
 
 LOADED = 900  # an enemy with this much is taken to be heading home
 WORTH_MINING = 0.7  # of the halite nearby; an enemy on less is taken to be passing
@@ -37,6 +37,14 @@ def collision_gain(
 def edge(friends: float, enemies: float, params: Record) -> float:
     """Who would gather a wreck: from 1, surely we, to -1, surely they."""
     return (friends - enemies) / (friends + enemies + params.help_doubt)
+
+
+@inlined
+def within_reach(view: Record, seat: int, cell: int) -> bool:
+    """Whether an enemy is on the cell or beside it."""
+    rows, reach = view.fleets[index(seat)].enemy_rows, view.reach[view.x[cell]]
+    y = index(INSPIRATION_RADIUS + view.y[cell])
+    return (rows[y] & reach[1] | (rows[index(y - 1)] | rows[index(y + 1)]) & reach[0]) != 0
 
 
 @no_alloc

@@ -104,7 +104,6 @@ SQUARE = np.dtype(
 MIND = np.dtype(
     [
         *[(name, "f4", MAP_LENGTH) for name in MAPS],
-        ("number", "i4", MAP_LENGTH),  # of each cell
         ("top_bid", "i4", MAP_LENGTH),  # for the cell as a target, or 0
         ("top_bidder", "i2", MAX_CELLS),
         ("falloff", "f4", 2 * MAX_SIZE + 16),
@@ -116,7 +115,7 @@ MIND = np.dtype(
         ("top_worth", "f4", (BANDS, STRIPS)),  # in each block
         ("top_worth_now", "f4", (BANDS, STRIPS)),  # what a visit at once can add to that
         ("least_haul", "f4", (BANDS, STRIPS)),
-        ("threatened", "u1", MAX_CELLS),
+        ("lane_numbers", "i4", STRIP),
         ("headed", "u2", MAX_CELLS),  # the last turn on which we sent a ship to the cell
         ("habits", HABIT, (MAX_PLAYERS, SITUATIONS, ODDS + 1)),
         ("chances", CHANCE, MAX_SHIPS * MOVES * MOVES),

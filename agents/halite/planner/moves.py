@@ -1,6 +1,6 @@
 """What each of a ship's five moves is worth, in halite."""
 
-from bottune.agents.halite.planner.combat import collision_utility
+from bottune.agents.halite.planner.combat import collision_utility, within_reach
 from bottune.agents.halite.planner.homeward import recall_margin
 from bottune.agents.halite.planner.mind import BUILDING, HUNTING, MINING, RETURNING, index
 from bottune.agents.halite.planner.survey import help_of
@@ -105,6 +105,6 @@ def weigh_moves(mind: Record, view: Record, seat: int, plan: Record, params: Rec
         if params.cover and mind.watchers[here] > 0:
             own = help_of(plan.cargo, params) * (1.0 if move == STAY else BESIDE)
             utility -= params.cover * plan.cargo * max(0.0, own - mind.close[cell])
-        if mind.threatened[cell]:
+        if within_reach(view, seat, cell):
             utility += collision_utility(mind, view, seat, plan, move, params)
         plan.utility[move] += IMPOSSIBLE if stranded and move != STAY else utility

@@ -56,8 +56,8 @@ def plan_turn(view: Record, seat: int, weights: Floats, memory: Bytes, orders: R
     for number in range(mind.ships):
         plan = mind.plans[number]
         weigh_moves(mind, view, seat, plan, params)
-        for move in range(MOVES):
-            in_the_way = orders.spawn and view.step[plan.cell, move] == shipyard
+        for move in range(MOVES if orders.spawn else 0):
+            in_the_way = view.step[plan.cell, move] == shipyard
             plan.utility[move] -= params.spawn_priority * in_the_way
     assign_squares(mind, view)
     give_orders(mind, view, shipyard, orders)

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bottune.agents.halite.planner.mind import DIAMOND, STRIP, f32, i64, index
+from bottune.agents.halite.planner.mind import STRIP, f32, i64, index
 from bottune.core.arrays import Record
 from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.lanes import load, store
-from bottune.games.halite.view import INSPIRATION_RADIUS, wrap
+from bottune.games.halite.view import INSPIRATION_RADIUS, inlined, wrap
 
 Map = NDArray[np.float32]
 
@@ -72,19 +72,31 @@ def stamp_structures(mind: Record, view: Record, fleet: Record, weight: float) -
         stamp(mind, view, i64(fleet.structure_cell[structure]), weight)
 
 
-@no_alloc
-def add_pattern(view: Record, grid: Map, pattern: Map, cell: int, weight: float) -> None:
-    """Add `diamond` or `cone` round a cell. Each of its rows falls on exactly two strips."""
+@inlined
+def add_pattern(
+    view: Record, grid: Map, pattern: Map, radius: int, cell: int, weight: float
+) -> None:
+    """Add a pattern round a cell. Each of its rows falls on exactly two strips."""
     size, y = view.size, i64(view.y[index(cell)])
     west = wrap(view.x[index(cell)] - INSPIRATION_RADIUS, size)
     left = west & -STRIP
     right = wrap(left + STRIP, size)
-    for line in range(DIAMOND):
+    for line in range(INSPIRATION_RADIUS - radius, INSPIRATION_RADIUS + radius + 1):
         row = view.row_start[y + line]
         at = (3 * line + 1) * STRIP + left - west
         store(grid, row + left, load(grid, row + left, STRIP) + weight * load(pattern, at, STRIP))
         added = weight * load(pattern, at + STRIP, STRIP)
         store(grid, row + right, load(grid, row + right, STRIP) + added)
+
+
+@no_alloc
+def add_diamond(mind: Record, view: Record, grid: Map, cell: int, weight: float) -> None:
+    add_pattern(view, grid, mind.diamond, INSPIRATION_RADIUS, cell, weight)
+
+
+@no_alloc
+def add_cone(mind: Record, view: Record, grid: Map, cell: int, weight: float) -> None:
+    add_pattern(view, grid, mind.cone, INSPIRATION_RADIUS - 1, cell, weight)
 
 
 @no_alloc

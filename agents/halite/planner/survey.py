@@ -1,6 +1,5 @@
 """Reading the board: who is where, who dominates each cell, and who inspires whom."""
 
-from bottune.agents.halite.grid import mark_threats
 from bottune.agents.halite.planner.mind import (
     BAND,
     BANDS,
@@ -15,7 +14,8 @@ from bottune.agents.halite.planner.mind import (
 )
 from bottune.agents.halite.planner.spread import (
     MIDDLE,
-    add_pattern,
+    add_cone,
+    add_diamond,
     blur_columns,
     mean_halite,
     set_falloff,
@@ -43,8 +43,8 @@ def chart(mind: Record, view: Record) -> None:
     """Note what stays the same for the whole game."""
     size = view.size
     mind.site = mind.homes = NOWHERE
-    for cell in range(view.cells):
-        mind.number[cell] = cell
+    for lane in range(STRIP):
+        mind.lane_numbers[lane] = lane
     for gap in range(2 * size + 1):
         mind.gaps[gap] = min(gap % size, -gap % size)
     for a in range(size):
@@ -99,12 +99,12 @@ def map_inspiration(mind: Record, view: Record) -> None:
         mind.watchers[cell] = mind.gift[cell] = mind.favour[cell] = 0
     for number in range(mind.foe_count):
         foe = mind.foes[number]
-        add_pattern(view, mind.watchers, mind.diamond, foe.cell, 1.0)
+        add_diamond(mind, view, mind.watchers, foe.cell, 1.0)
         seen = foe.watchers
         if INSPIRATION_SHIPS - 1 <= seen <= INSPIRATION_SHIPS:
             stake = mind.gift if seen < INSPIRATION_SHIPS else mind.favour
             bonus = min(view.halite[foe.cell], HOLD - foe.cargo) * BONUS
-            add_pattern(view, stake, mind.diamond, foe.cell, bonus)
+            add_diamond(mind, view, stake, foe.cell, bonus)
 
 
 @no_alloc
@@ -132,11 +132,11 @@ def map_skirmishes(mind: Record, view: Record, params: Record) -> None:
     for number in range(mind.ships):
         plan = mind.plans[number]
         if mind.watchers[plan.cell] > 0:
-            add_pattern(view, mind.close, mind.cone, plan.cell, help_of(plan.cargo, params))
+            add_cone(mind, view, mind.close, plan.cell, help_of(plan.cargo, params))
     for number in range(mind.foe_count):
         foe = mind.foes[number]
-        if mind.friends[foe.cell] > FAINT:
-            add_pattern(view, mind.close, mind.cone, foe.cell, -help_of(foe.cargo, params))
+        if (mind.friends[foe.cell] > FAINT) & (foe.watchers > 0):
+            add_cone(mind, view, mind.close, foe.cell, -help_of(foe.cargo, params))
 
 
 @no_alloc
@@ -165,7 +165,6 @@ def survey(mind: Record, view: Record, seat: int, params: Record) -> None:
     list_ships(mind, view, seat)
     map_inspiration(mind, view)
     map_influence(mind, view, seat, params)
-    mark_threats(view, seat, mind.threatened)
     if params.cover:
         map_skirmishes(mind, view, params)
     if view.turn % i64(params.outlook_turns) == 1:

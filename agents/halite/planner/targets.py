@@ -8,6 +8,7 @@ from bottune.agents.halite.grid import distance_home
 from bottune.agents.halite.planner.homeward import should_unload
 from bottune.agents.halite.planner.mind import (
     BAND,
+    BANDS,
     FAR,
     MINING,
     RETURNING,
@@ -28,6 +29,7 @@ from bottune.games.halite.view import HOLD, MAX_CELLS, NOBODY, distance, inlined
 NEAR_SIGHT = 3  # rows searched to the north and to the south
 LOOK_TURNS = 5  # between a ship's far searches
 CONTENT = 1.5  # a ship that mines at this many times the fleet's pace makes none
+STAGES = (0, 3, 11, BANDS)  # of bands, outwards, that are bounded together; 8 fill a word
 ROUNDING = 0.01  # taken off the turns in a bound, so that it holds in 32-bit arithmetic
 PACE_MEMORY = 0.9
 LEAST_RATE = 1.0
@@ -54,25 +56,25 @@ def bid_on_strip(
     worth = load(mind.worth, first, STRIP) + load(mind.worth_now, first, STRIP) * trust
     worth = lesser(worth, plan.most) * (1 - plan.exposure * load(mind.danger, first, STRIP))
     turns = away + (params.visit_turns + haul * mind.hauling) + plan.load * (haul - plan.haul)
-    bids = raw(worth / turns) & -MAX_CELLS | load(mind.number, first, STRIP)
+    bids = raw(worth / turns) & -MAX_CELLS | load(mind.lane_numbers, 0, STRIP) + first
     in_time = away + haul < view.turns - view.turn
     return where((away > 0) & in_time & (bids > load(mind.top_bid, first, STRIP)), bids, 0)
 
 
-@no_alloc
+@inlined
 def bid_on_last_target(mind: Record, view: Record, plan: Record, params: Record) -> int:
     here, target = index(plan.cell), index(mind.logs[index(plan.id)].target)
     first = target & -STRIP
     across = load(mind.gaps, view.size + (view.x[target] & -STRIP) - view.x[here], STRIP)
     away = across + mind.gaps[index(view.size + view.y[target] - view.y[here])]
     bids = bid_on_strip(mind, view, plan, first, away, params)
-    return highest(where(load(mind.number, first, STRIP) == target, bids, 0))
+    return highest(where(load(mind.lane_numbers, 0, STRIP) == target - first, bids, 0))
 
 
 @inlined
 def bid_on_block(
     mind: Record, view: Record, plan: Record, band: int, strip: int, sight: int, params: Record
-) -> int:
+) -> Lanes:
     here, size = index(plan.cell), view.size
     across = load(mind.gaps, size + strip * STRIP - view.x[here], STRIP)
     best = raw(across) & 0
@@ -81,7 +83,7 @@ def bid_on_block(
         down = mind.gaps[index(size + y - view.y[here])]
         away = across + (down if down <= f32(sight) else FAR)
         best = greater(best, bid_on_strip(mind, view, plan, y * size + strip * STRIP, away, params))
-    return highest(best)
+    return best
 
 
 @inlined
@@ -98,6 +100,12 @@ def promising(mind: Record, view: Record, plan: Record, band: int, bid: int, par
     return passing((worth >= turns * rate_of(bid)) & (away < FAR))
 
 
+@inlined
+def band_outwards(own: int, place: int, bands: int) -> int:
+    """The ship's own band, then those to its north and south in turn."""
+    return wrap(own + (place >> 1 ^ -(place & 1)), bands)
+
+
 @no_alloc
 def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
     """The best bid for the last target or a cell nearby and, now and then, for one far off."""
@@ -106,16 +114,23 @@ def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
     y, bands = view.y[index(plan.cell)], view.size // BAND
     own_band, own_strip = y // BAND, view.x[index(plan.cell)] // STRIP
     due = (best == 0) | (view.turn >= log.looked + LOOK_TURNS)
-    best = max(best, bid_on_block(mind, view, plan, own_band, own_strip, sight, params))
+    bids = greater(bid_on_block(mind, view, plan, own_band, own_strip, sight, params), best)
+    best = highest(bids)
     if due & (max(plan.rate_here, params.far_content * rate_of(best)) < CONTENT * mind.pace):
         sight, log.looked = i64(params.far_sight), view.turn
-    for turn in range(min(bands, 2 * ((sight + BAND - 1) // BAND) + 1)):  # outwards, to each side
-        band = wrap(own_band + (-(turn + 1) // 2 if turn & 1 else turn // 2), bands)
-        strips = promising(mind, view, plan, band, best, params) & ~((turn == 0) << own_strip)
-        strips *= mind.band_gaps[y, index(band)] <= sight
-        while strips:
-            best = max(best, bid_on_block(mind, view, plan, band, lowest(strips), sight, params))
-            strips &= strips - 1
+    seen = min(bands, 2 * ((sight + BAND - 1) // BAND) + 1)
+    for stage in range(1 + (seen > STAGES[1]) + (seen > STAGES[2])):
+        first, blocks = STAGES[stage], 0
+        for place in range(first, min(STAGES[stage + 1], seen)):
+            band = band_outwards(own_band, place, bands)
+            strips = promising(mind, view, plan, band, best, params)
+            blocks |= strips * (mind.band_gaps[y, index(band)] <= sight) << STRIPS * (place - first)
+        blocks &= ~((stage == 0) << own_strip)
+        while blocks:
+            block, blocks = index(lowest(blocks)), blocks & (blocks - 1)
+            band, strip = band_outwards(own_band, first + block // STRIPS, bands), block % STRIPS
+            bids = greater(bids, bid_on_block(mind, view, plan, band, strip, sight, params))
+        best = highest(bids)
     return best
 
 
