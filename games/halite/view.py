@@ -98,7 +98,8 @@ POLICY = numba.void(
     numba.from_dtype(ORDERS),
 )
 
-# For small kernels in the innermost loops, and those that pass lanes. Python cannot call them.
+# For kernels that only other kernels call, and Python must not. They compile sooner.
+inner = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)
 inlined = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)
 policy = kernel(_nrt=False)  # the same, with the entry point that the match loop needs
 

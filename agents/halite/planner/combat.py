@@ -14,15 +14,22 @@ from bottune.agents.halite.planner.mind import RETURNING, i64, index
 from bottune.agents.halite.planner.survey import help_of
 from bottune.core.arrays import Record
 from bottune.core.jit.intrinsics import lowest
-from bottune.core.jit.kernel import no_alloc
-from bottune.games.halite.view import INSPIRATION_RADIUS, MOVES, NOBODY, STAY, inlined, move_cost
+from bottune.games.halite.view import (
+    INSPIRATION_RADIUS,
+    MOVES,
+    NOBODY,
+    STAY,
+    inlined,
+    inner,
+    move_cost,
+)
 
 LOADED = 900  # an enemy with this much is taken to be heading home
 WORTH_MINING = 0.7  # of the halite nearby; an enemy on less is taken to be passing
 SALVAGE_TURNS = 4  # to gather a wreck
 
 
-@no_alloc
+@inner
 def collision_gain(
     mind: Record, view: Record, cell: int, ours: int, theirs: int, lead: float, params: Record
 ) -> float:
@@ -33,7 +40,7 @@ def collision_gain(
     return gain + (params.loot * lead * (ours + theirs) - params.collision_cost) * in_time
 
 
-@no_alloc
+@inner
 def edge(friends: float, enemies: float, params: Record) -> float:
     """Who would gather a wreck: from 1, surely we, to -1, surely they."""
     return (friends - enemies) / (friends + enemies + params.help_doubt)
@@ -47,7 +54,7 @@ def within_reach(view: Record, seat: int, cell: int) -> bool:
     return (rows[y] & reach[1] | (rows[index(y - 1)] | rows[index(y + 1)]) & reach[0]) != 0
 
 
-@no_alloc
+@inner
 def collision_utility(
     mind: Record, view: Record, seat: int, plan: Record, move: int, params: Record
 ) -> float:

@@ -3,7 +3,6 @@
 from bottune.agents.halite.planner.mind import BUILDING, NOWHERE
 from bottune.agents.halite.planner.spread import blur_columns, mean_halite, set_falloff, stamp
 from bottune.core.arrays import Record
-from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import (
     CONVERT,
     DROPOFF_COST,
@@ -12,6 +11,7 @@ from bottune.games.halite.view import (
     SHIP_COST,
     conversion_cost,
     distance,
+    inner,
 )
 
 REVIEW_TURNS = 6  # between choices of a site
@@ -20,7 +20,7 @@ ESCORT_HALF = 1.5  # nearby ships that earn half of `site_escort`
 CARGO_STEPS = 3 / HOLD  # a builder may be this much further away for each halite it brings
 
 
-@no_alloc
+@inner
 def value_ships(mind: Record, view: Record, params: Record) -> None:
     """A new ship earns its share of what is left, as far as time allows."""
     turns_left = view.turns - view.turn
@@ -36,14 +36,14 @@ def value_ships(mind: Record, view: Record, params: Record) -> None:
     mind.hull += params.last_ships * turns_left / max(1, mind.ships * mind.ships) * (1 - mind.early)
 
 
-@no_alloc
+@inner
 def can_spawn(mind: Record, spare: float, params: Record) -> bool:
     """A dwindling fleet keeps the price of a ship in the bank, and so cannot go bankrupt."""
     dwindling = mind.ships < params.spawn_reserve * mind.largest_fleet
     return spare >= SHIP_COST * (1 + dwindling)
 
 
-@no_alloc
+@inner
 def choose_site(mind: Record, view: Record, fleet: Record, params: Record) -> int:
     """The best cell for a dropoff, or NOWHERE."""
     mean_halite(mind, view, params.site_reach, mind.region)
@@ -69,7 +69,7 @@ def choose_site(mind: Record, view: Record, fleet: Record, params: Record) -> in
     return site
 
 
-@no_alloc
+@inner
 def review_site(mind: Record, view: Record, fleet: Record, params: Record) -> None:
     needed = params.first_site_ships + params.ships_per_site * (fleet.structures - 1)
     if view.turns - view.turn < params.site_turns or mind.ships < needed:
@@ -80,7 +80,7 @@ def review_site(mind: Record, view: Record, fleet: Record, params: Record) -> No
         mind.site = NOWHERE
 
 
-@no_alloc
+@inner
 def fund_site(mind: Record, view: Record, fleet: Record, params: Record, orders: Record) -> float:
     """Send a builder once the bank allows, and convert it. Return the halite not to be spent."""
     mind.site_funded = False

@@ -7,23 +7,22 @@ end on such a cell is noted with its situation, and the next turn shows whether 
 from bottune.agents.halite.grid import distance_home
 from bottune.agents.halite.planner.mind import ODDS, index
 from bottune.core.arrays import Record
-from bottune.core.jit.kernel import no_alloc
-from bottune.games.halite.view import NOBODY
+from bottune.games.halite.view import NOBODY, inner
 
 STAYING, RAMMING, MEETING, FOLLOWING = range(4)  # the cell is its own, ours, empty, or an enemy's
 USUAL = (0.45, 0.15, 0.15, 0.15)  # how often each such chance is taken, before any is seen
-LOADED = 850  # an enemy with this much is likely to be heading home
+HOMING = 850  # from this cargo on, the rival's ships may be heading home
 HEAVIER = 250  # the least difference in cargo that counts
 OUTNUMBERED = 0.2  # and the least edge
 PRIOR = 5.0  # chances that the estimate from like situations counts for
 MEMORY = 0.995  # weight left to a chance after the next one in the same situation
 
 
-@no_alloc
+@inner
 def situation_of(mind: Record, view: Record, origin: int, cargo: int, cell: int, kind: int) -> int:
     """The kind of step, what the enemy is busy with, and whether the cell would attract it."""
     under, around = mind.halite[index(origin)], mind.surroundings[index(origin)]
-    if cargo >= LOADED:
+    if cargo >= HOMING:
         fleet = view.fleets[view.ship_owner[origin]]
         busy, drawn = 3, distance_home(view, fleet, cell) < distance_home(view, fleet, origin)
     else:
@@ -34,14 +33,14 @@ def situation_of(mind: Record, view: Record, origin: int, cargo: int, cell: int,
     return (4 * kind + busy) * 2 + drawn
 
 
-@no_alloc
+@inner
 def odds_of(heavier: int, lead: float) -> int:
     """How a collision looks, by how much `heavier` our ship is and our `lead` for the wreck."""
     weight = (heavier > -HEAVIER) + (heavier > HEAVIER)
     return 3 * weight + (lead > -OUTNUMBERED) + (lead > OUTNUMBERED)
 
 
-@no_alloc
+@inner
 def expect(mind: Record, view: Record, origin: int, cell: int, situation: int, odds: int) -> float:
     """The probability that the enemy on `origin` ends on `cell`. Notes the chance for `learn`."""
     owner = index(view.ship_owner[index(origin)])
@@ -55,7 +54,7 @@ def expect(mind: Record, view: Record, origin: int, cell: int, situation: int, o
     return (narrow.taken + PRIOR * guess) / (narrow.chances + PRIOR)
 
 
-@no_alloc
+@inner
 def learn(mind: Record, view: Record) -> None:
     """Count which of last turn's chances were taken. A ship that sank where we went took one."""
     for number in range(mind.chance_count):

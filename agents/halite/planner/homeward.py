@@ -15,7 +15,6 @@ from bottune.agents.halite.planner.mind import (
 )
 from bottune.agents.halite.planner.spread import Map
 from bottune.core.arrays import Record
-from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.lanes import highest, lesser, load, raw, store
 from bottune.games.halite.view import (
     EAST,
@@ -26,10 +25,11 @@ from bottune.games.halite.view import (
     SOUTH,
     WEST,
     distance,
+    inner,
 )
 
 
-@no_alloc
+@inner
 def add_home(mind: Record, view: Record, home: int, distances: Map) -> None:
     size = view.size
     for y in range(size):
@@ -39,7 +39,7 @@ def add_home(mind: Record, view: Record, home: int, distances: Map) -> None:
             store(distances, y * size + x, lesser(away, load(distances, y * size + x, STRIP)))
 
 
-@no_alloc
+@inner
 def bound_hauls(mind: Record, view: Record) -> None:
     for band in range(view.size // BAND):
         for strip in range(view.size // STRIP):
@@ -50,7 +50,7 @@ def bound_hauls(mind: Record, view: Record) -> None:
             mind.least_haul[band, strip] = i32(-highest(0 - raw(least))).view(f32)
 
 
-@no_alloc
+@inner
 def sort_outwards(mind: Record, view: Record) -> None:
     """A counting sort of the cells by their distance from home."""
     for ring in range(view.size + 2):
@@ -65,7 +65,7 @@ def sort_outwards(mind: Record, view: Record) -> None:
         mind.ring_start[own] += 1
 
 
-@no_alloc
+@inner
 def measure_distances(mind: Record, view: Record, fleet: Record) -> None:
     """Bring the distances up to date, if a structure or the site has changed."""
     homes = (fleet.structures * (MAX_CELLS + 1) + mind.site) * 2 + mind.site_funded
@@ -88,7 +88,7 @@ def measure_distances(mind: Record, view: Record, fleet: Record) -> None:
     sort_outwards(mind, view)
 
 
-@no_alloc
+@inner
 def price_ways_home(mind: Record, view: Record, params: Record) -> None:
     """The cost in time, burn and danger of the cheapest of the shortest ways from each cell."""
     turn, fear = f32(mind.pace * params.return_pace), f32(params.return_danger)
@@ -111,12 +111,12 @@ def price_ways_home(mind: Record, view: Record, params: Record) -> None:
         cost[here] = mind.toll[here] + (along if along < across else across)
 
 
-@no_alloc
+@inner
 def recall_margin(mind: Record, fleet: Record, params: Record) -> float:
     return params.recall_margin + params.recall_queue * mind.ships / fleet.structures
 
 
-@no_alloc
+@inner
 def call_home(mind: Record, view: Record, fleet: Record, params: Record) -> None:
     """Send home the ships that are full, on their way already, or out of time."""
     spare = view.turns - view.turn - recall_margin(mind, fleet, params)
@@ -135,7 +135,7 @@ def call_home(mind: Record, view: Record, fleet: Record, params: Record) -> None
             plan.role, mind.logs[plan.id].returning = RETURNING, True
 
 
-@no_alloc
+@inner
 def should_unload(mind: Record, view: Record, plan: Record, params: Record) -> bool:
     """Whether home is so nearly on the way that a part load wastes little time."""
     by_home = mind.distance_home[plan.cell] + mind.distance_home[plan.target]

@@ -6,7 +6,6 @@ from bottune.agents.halite.planner.mind import BUILDING, HUNTING, MINING, RETURN
 from bottune.agents.halite.planner.survey import help_of
 from bottune.agents.halite.planner.targets import choose_prey
 from bottune.core.arrays import Record
-from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import (
     EAST,
     EXTRACT_RATIO,
@@ -18,6 +17,7 @@ from bottune.games.halite.view import (
     SOUTH,
     STAY,
     WEST,
+    inner,
     move_cost,
 )
 
@@ -26,21 +26,21 @@ BESIDE = 0.75  # the weight in `close` of a ship one step away
 BUILDER_PACE = 3.0  # a builder's turn is worth this many typical ones
 
 
-@no_alloc
+@inner
 def mining_yield(mind: Record, cell: int, cargo: int) -> float:
     inspired = mind.watchers[cell] >= INSPIRATION_SHIPS
     dug = mind.halite[cell] / EXTRACT_RATIO * (INSPIRED_YIELD if inspired else 1)
     return min(dug, 1.0 * HOLD - cargo)
 
 
-@no_alloc
+@inner
 def rate_beside(mind: Record, plan: Record, cell: int, params: Record) -> float:
     """Halite per turn from a cell next to the ship, unless another has claimed it."""
     worth = min(mind.worth[cell] + mind.worth_now[cell], plan.most) * (mind.top_bid[cell] == 0)
     return worth / (1 + params.visit_turns + mind.haul[cell] * mind.hauling)
 
 
-@no_alloc
+@inner
 def weigh_approach(mind: Record, view: Record, plan: Record, params: Record) -> None:
     here, target, size = index(plan.cell), index(plan.target), view.size
     x, y = index(size + view.x[here] - view.x[target]), index(size + view.y[here] - view.y[target])
@@ -65,7 +65,7 @@ def weigh_approach(mind: Record, view: Record, plan: Record, params: Record) -> 
         plan.utility[move] = min(utility, ceiling)
 
 
-@no_alloc
+@inner
 def weigh_return(mind: Record, view: Record, plan: Record, margin: float, params: Record) -> None:
     spare = view.turns - view.turn + 1 - mind.distance_home[plan.cell]
     turn = mind.pace * params.return_pace
@@ -84,7 +84,7 @@ def weigh_return(mind: Record, view: Record, plan: Record, margin: float, params
             plan.move, plan.settled = move, True  # pile up: a wreck at home banks its cargo
 
 
-@no_alloc
+@inner
 def weigh_moves(mind: Record, view: Record, seat: int, plan: Record, params: Record) -> None:
     if plan.role == RETURNING:
         weigh_return(mind, view, plan, recall_margin(mind, view.fleets[seat], params), params)

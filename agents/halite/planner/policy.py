@@ -14,11 +14,10 @@ from bottune.agents.halite.planner.targets import assign_targets, confirm_target
 from bottune.agents.halite.planner.traffic import assign_squares
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
-from bottune.core.jit.kernel import no_alloc
-from bottune.games.halite.view import CONVERT, MOVES, policy
+from bottune.games.halite.view import CONVERT, MOVES, inner, policy
 
 
-@no_alloc
+@inner
 def give_orders(mind: Record, view: Record, shipyard: int, orders: Record) -> None:
     for number in range(mind.ships):
         plan = mind.plans[number]

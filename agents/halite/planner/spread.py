@@ -5,9 +5,8 @@ from numpy.typing import NDArray
 
 from bottune.agents.halite.planner.mind import STRIP, f32, i64, index
 from bottune.core.arrays import Record
-from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.lanes import load, store
-from bottune.games.halite.view import INSPIRATION_RADIUS, inlined, wrap
+from bottune.games.halite.view import INSPIRATION_RADIUS, inlined, inner, wrap
 
 Map = NDArray[np.float32]
 
@@ -16,7 +15,7 @@ COLUMNS = 32  # blurred at once; two such windows cover any map
 MIDDLE = STRIP + INSPIRATION_RADIUS  # the column of a pattern's centre
 
 
-@no_alloc
+@inner
 def blur_columns(mind: Record, size: int, reach: float, result: Map) -> None:
     """Sum `draft` over each column, weighted by reach ** distance. Leaves `draft` at 0."""
     draft, cells = mind.draft, size * size
@@ -39,7 +38,7 @@ def blur_columns(mind: Record, size: int, reach: float, result: Map) -> None:
         draft[cell] = 0
 
 
-@no_alloc
+@inner
 def transpose(source: Map, target: Map, size: int) -> None:
     for first in range(0, size, STRIP):  # a few rows at a time, which stay in the cache
         for y in range(size):
@@ -47,7 +46,7 @@ def transpose(source: Map, target: Map, size: int) -> None:
                 target[index(y * size + first + x)] = source[index((first + x) * size + y)]
 
 
-@no_alloc
+@inner
 def set_falloff(mind: Record, size: int, reach: float) -> None:
     """Tabulate reach ** distance along two laps of a row."""
     weight = 1.0
@@ -57,7 +56,7 @@ def set_falloff(mind: Record, size: int, reach: float) -> None:
         weight *= reach
 
 
-@no_alloc
+@inner
 def stamp(mind: Record, view: Record, cell: int, weight: float) -> None:
     """Spread a ship along its row of `draft`, for `blur_columns` to finish."""
     column = i64(view.x[index(cell)])
@@ -66,7 +65,7 @@ def stamp(mind: Record, view: Record, cell: int, weight: float) -> None:
         store(mind.draft, cell - column + x, load(mind.draft, cell - column + x, STRIP) + added)
 
 
-@no_alloc
+@inner
 def stamp_structures(mind: Record, view: Record, fleet: Record, weight: float) -> None:
     for structure in range(fleet.structures):
         stamp(mind, view, i64(fleet.structure_cell[structure]), weight)
@@ -89,17 +88,17 @@ def add_pattern(
         store(grid, row + right, load(grid, row + right, STRIP) + added)
 
 
-@no_alloc
+@inner
 def add_diamond(mind: Record, view: Record, grid: Map, cell: int, weight: float) -> None:
     add_pattern(view, grid, mind.diamond, INSPIRATION_RADIUS, cell, weight)
 
 
-@no_alloc
+@inner
 def add_cone(mind: Record, view: Record, grid: Map, cell: int, weight: float) -> None:
     add_pattern(view, grid, mind.cone, INSPIRATION_RADIUS - 1, cell, weight)
 
 
-@no_alloc
+@inner
 def mean_halite(mind: Record, view: Record, reach: float, result: Map) -> None:
     transpose(mind.halite, mind.draft, view.size)
     blur_columns(mind, view.size, reach, result)

@@ -24,13 +24,13 @@ from bottune.agents.halite.planner.spread import (
 )
 from bottune.core.arrays import Record
 from bottune.core.jit.intrinsics import lowest
-from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.view import (
     EXTRACT_RATIO,
     HOLD,
     INSPIRATION_RADIUS,
     INSPIRATION_SHIPS,
     INSPIRED_YIELD,
+    inner,
 )
 
 BONUS = (INSPIRED_YIELD - 1) / EXTRACT_RATIO  # of a cell's halite, per inspired turn
@@ -38,7 +38,7 @@ OPENING_TURNS = 100
 FAINT = 0.1  # with less of our help about, no ship of ours is near
 
 
-@no_alloc
+@inner
 def chart(mind: Record, view: Record) -> None:
     """Note what stays the same for the whole game."""
     size = view.size
@@ -61,13 +61,13 @@ def chart(mind: Record, view: Record) -> None:
             mind.cone[y, x] = max(0.0, 1 - away / INSPIRATION_RADIUS)
 
 
-@no_alloc
+@inner
 def help_of(cargo: int, params: Record) -> float:
     """How much a ship counts in the race for a wreck."""
     return 1 - (1 - params.help_when_full) * cargo / HOLD
 
 
-@no_alloc
+@inner
 def list_ships(mind: Record, view: Record, seat: int) -> None:
     ships = foes = 0
     own = view.fleets[seat]
@@ -92,7 +92,7 @@ def list_ships(mind: Record, view: Record, seat: int) -> None:
     mind.largest_fleet = max(mind.largest_fleet, ships)
 
 
-@no_alloc
+@inner
 def map_inspiration(mind: Record, view: Record) -> None:
     """Where enemies inspire us, and where one ship of ours decides whether we inspire them."""
     for cell in range(view.cells):
@@ -107,7 +107,7 @@ def map_inspiration(mind: Record, view: Record) -> None:
             add_diamond(mind, view, stake, foe.cell, bonus)
 
 
-@no_alloc
+@inner
 def map_influence(mind: Record, view: Record, seat: int, params: Record) -> None:
     set_falloff(mind, view.size, params.help_reach)
     for number in range(mind.ships):
@@ -124,7 +124,7 @@ def map_influence(mind: Record, view: Record, seat: int, params: Record) -> None
     blur_columns(mind, view.size, params.help_reach, mind.enemies)
 
 
-@no_alloc
+@inner
 def map_skirmishes(mind: Record, view: Record, params: Record) -> None:
     """Which side has more ships with room within a few steps, where the two are in touch."""
     for cell in range(view.cells):
@@ -139,7 +139,7 @@ def map_skirmishes(mind: Record, view: Record, params: Record) -> None:
             add_cone(mind, view, mind.close, foe.cell, -help_of(foe.cargo, params))
 
 
-@no_alloc
+@inner
 def map_outlook(mind: Record, view: Record, seat: int, params: Record) -> None:
     """The maps that change slowly."""
     mean_halite(mind, view, params.surroundings_reach, mind.surroundings)
@@ -155,7 +155,7 @@ def map_outlook(mind: Record, view: Record, seat: int, params: Record) -> None:
         mind.pressure[cell] /= mind.pressure[cell] + half
 
 
-@no_alloc
+@inner
 def survey(mind: Record, view: Record, seat: int, params: Record) -> None:
     if view.turn == 1:
         chart(mind, view)

@@ -22,9 +22,8 @@ from bottune.agents.halite.planner.mind import (
 from bottune.agents.halite.planner.worth import rate_here, value_map
 from bottune.core.arrays import Record
 from bottune.core.jit.intrinsics import lowest
-from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.lanes import Lanes, greater, highest, lesser, load, passing, raw, where
-from bottune.games.halite.view import HOLD, MAX_CELLS, NOBODY, distance, inlined, wrap
+from bottune.games.halite.view import HOLD, MAX_CELLS, NOBODY, distance, inlined, inner, wrap
 
 NEAR_SIGHT = 3  # rows searched to the north and to the south
 LOOK_TURNS = 5  # between a ship's far searches
@@ -35,7 +34,7 @@ PACE_MEMORY = 0.9
 LEAST_RATE = 1.0
 
 
-@no_alloc
+@inner
 def bid_for(rate: float, cell: int) -> int:
     """A rate with a cell in its last bits, so that one integer maximum finds both."""
     return i32(f32(rate).view(i32) & -MAX_CELLS | cell)
@@ -106,7 +105,7 @@ def band_outwards(own: int, place: int, bands: int) -> int:
     return wrap(own + (place >> 1 ^ -(place & 1)), bands)
 
 
-@no_alloc
+@inner
 def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
     """The best bid for the last target or a cell nearby and, now and then, for one far off."""
     log, sight = mind.logs[index(plan.id)], i64(NEAR_SIGHT)
@@ -134,7 +133,7 @@ def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
     return best
 
 
-@no_alloc
+@inner
 def place_bid(mind: Record, number: int, bid: int, params: Record) -> int:
     """Claim the cell of `bid` or, if staying pays more, the ship's own. Return who is outbid."""
     plan = mind.plans[number]
@@ -149,13 +148,13 @@ def place_bid(mind: Record, number: int, bid: int, params: Record) -> int:
     return outbid
 
 
-@no_alloc
+@inner
 def withdraw_bid(mind: Record, number: int) -> None:
     claim = mind.plans[number].claim
     mind.top_bid[claim] *= mind.top_bidder[claim] != number
 
 
-@no_alloc
+@inner
 def assign_targets(mind: Record, view: Record, params: Record) -> None:
     """Match miners to cells by deferred acceptance, starting from last turn's matching."""
     value_map(mind, view, params)
@@ -176,7 +175,7 @@ def assign_targets(mind: Record, view: Record, params: Record) -> None:
             number = number if number <= first else NOBODY  # a later ship has its turn anyway
 
 
-@no_alloc
+@inner
 def confirm_targets(mind: Record, view: Record, params: Record) -> None:
     """Remember the targets and their mean rate, and let ships unload on the way."""
     total = miners = 0.0
@@ -192,7 +191,7 @@ def confirm_targets(mind: Record, view: Record, params: Record) -> None:
     mind.pace = max(mind.pace, LEAST_RATE)
 
 
-@no_alloc
+@inner
 def choose_prey(mind: Record, view: Record, plan: Record, params: Record) -> None:
     """Aim a ship with nothing left to bring home at the richest enemy nearby."""
     plan.rate = 0.0

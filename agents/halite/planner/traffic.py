@@ -9,12 +9,12 @@ import numpy as np
 
 from bottune.core.arrays import Record
 from bottune.core.jit.kernel import no_alloc
-from bottune.games.halite.view import MOVES
+from bottune.games.halite.view import MOVES, inner
 
 UNSEEN, OPEN, CLOSED = range(3)
 
 
-@no_alloc
+@inner
 def find_chain(mind: Record, view: Record, newcomer: int) -> int:
     """Search from a ship that has no square, and reprice. Return the free square at the end."""
     number, reached, loss, end = newcomer, 0, 0.0, 0
@@ -46,7 +46,7 @@ def find_chain(mind: Record, view: Record, newcomer: int) -> int:
     return end
 
 
-@no_alloc
+@inner
 def take_favourite(mind: Record, view: Record, number: int) -> bool:
     """Give a ship its best square if that is free, as it mostly is."""
     plan = mind.plans[number]

@@ -5,15 +5,14 @@ from bottune.agents.halite.planner.mind import BAND, NOWHERE, STRIP, f32, i32, i
 from bottune.agents.halite.planner.survey import help_of
 from bottune.core.arrays import Record
 from bottune.core.jit.intrinsics import lowest
-from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.lanes import greater, highest, load, passing, raw
-from bottune.games.halite.view import HOLD, INSPIRATION_SHIPS, neighbours
+from bottune.games.halite.view import HOLD, INSPIRATION_SHIPS, inner, neighbours
 
 PULL_STEPS = f32(8)  # how far round a planned site `site_pull` reaches
 RUN = 64  # cells looked over at once for wrecks; every map is a multiple
 
 
-@no_alloc
+@inner
 def value_cells(mind: Record, view: Record, params: Record) -> None:
     one, two = f32(params.inspired_by_one), f32(params.inspired_by_two)
     more, forecast = f32(params.inspired_by_more), f32(params.inspiration_forecast)
@@ -36,7 +35,7 @@ def value_cells(mind: Record, view: Record, params: Record) -> None:
         mind.top_bid[cell] = 0
 
 
-@no_alloc
+@inner
 def value_prey(mind: Record, view: Record, params: Record) -> None:
     """A cell with an enemy on it is worth less to mine, and more if ramming would pay.
 
@@ -56,7 +55,7 @@ def value_prey(mind: Record, view: Record, params: Record) -> None:
             mind.worth_now[near] -= menace * mind.halite[near]
 
 
-@no_alloc
+@inner
 def value_wrecks(mind: Record, view: Record, params: Record) -> None:
     """One ship cannot lift a pile, nor hold it. Draw more to the cells beside it."""
     for first in range(0, view.cells if params.wreck_pull else 0, RUN):
@@ -68,7 +67,7 @@ def value_wrecks(mind: Record, view: Record, params: Record) -> None:
                 mind.worth_now[near] += params.wreck_pull * pile
 
 
-@no_alloc
+@inner
 def bound_worths(mind: Record, view: Record) -> None:
     """The most that any cell of each block is worth, so that a search can pass most blocks by."""
     for band in range(view.size // BAND):
@@ -85,7 +84,7 @@ def bound_worths(mind: Record, view: Record) -> None:
             mind.top_worth_now[band, strip] = i32(highest(greater(now, later))).view(f32) - top
 
 
-@no_alloc
+@inner
 def value_map(mind: Record, view: Record, params: Record) -> None:
     value_cells(mind, view, params)
     value_prey(mind, view, params)
@@ -93,7 +92,7 @@ def value_map(mind: Record, view: Record, params: Record) -> None:
     bound_worths(mind, view)
 
 
-@no_alloc
+@inner
 def rate_here(mind: Record, view: Record, plan: Record, params: Record) -> float:
     """Halite per turn from staying, on the scale of the rates of targets."""
     cell = plan.cell

@@ -171,10 +171,10 @@ def test_a_game_does_not_depend_on_the_one_before():
     assert first.tolist() == again.tolist()
 
 
-def test_tuned_weights_ship_for_every_size_and_player_count():
+def test_only_sets_that_proved_better_ship_and_for_both_player_counts():
     sets = read_weight_file(PLANNER.shipped).sets
-    shipped = sorted((each.options["size"], each.options["players"]) for each in sets)
-    assert shipped == list(itertools.product(SIZES, PLAYER_COUNTS))
+    assert {each.options["players"] for each in sets} == set(PLAYER_COUNTS)
+    assert {each.origin["verdict"] for each in sets} == {"better"}
     assert all(SPACE.check(each.params) == each.params for each in sets)
 
 
