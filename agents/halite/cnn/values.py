@@ -16,6 +16,7 @@ from bottune.agents.halite.cnn.space import (
     tap_name,
 )
 from bottune.core.arrays import Floats, Record
+from bottune.core.jit.intrinsics import as_int64
 from bottune.core.jit.kernel import no_alloc
 from bottune.games.halite.lanes import greater, load, scaled, store, where
 from bottune.games.halite.view import (
@@ -116,9 +117,9 @@ def add_columns(field: Record, view: Record, columns: Grid, dx: int, radius: int
 def convolve_3x3(field: Record, view: Record) -> None:
     """The small kernel has three weights, so one pass can apply them all."""
     halite, pairs, up = field.value, field.spare, np.uint64(MARGIN - view.size)
-    look_sideways(field, view, np.int64(1), False)
-    repeat_rows(view, halite, np.int64(1))
-    repeat_rows(view, pairs, np.int64(1))
+    look_sideways(field, view, as_int64(1), False)
+    repeat_rows(view, halite, as_int64(1))
+    repeat_rows(view, pairs, as_int64(1))
     taps, down = field.taps[HALITE], np.uint64(MARGIN + view.size)
     centre, edge, corner = taps[0, 0], taps[0, 1], taps[1, 1]
     for cell in range(np.uint64(view.cells)):
@@ -137,7 +138,7 @@ def convolve_halite(field: Record, view: Record, radius: int) -> None:
         return
     for cell in range(view.cells):
         field.reward[cell] = 0
-    add_columns(field, view, field.value, np.int64(0), radius)
+    add_columns(field, view, field.value, as_int64(0), radius)
     for dx in range(1, radius + 1):
         look_sideways(field, view, dx, False)
         add_columns(field, view, field.spare, dx, radius)
