@@ -18,7 +18,14 @@ from bottune.games.gunslinger.view import VIEW
 AGENT = AGENTS["weighted"]
 TEAMS = [f"g{number}" for number in range(1, 10)]
 # Friends, enemies and further players. At most tables nobody fires unless a `dumb` does.
-TABLES = ((2, 2, ["dumb"]), (2, 5, ["dumb"]), (4, 2, ["dumb"]), (5, 2, []), (6, 2, []), (6, 1, []))
+TABLES: tuple[tuple[int, int, list[str]], ...] = (
+    (2, 2, ["dumb"]),
+    (2, 5, ["dumb"]),
+    (4, 2, ["dumb"]),
+    (5, 2, []),
+    (6, 2, []),
+    (6, 1, []),
+)
 FACTS = ("me", "round", "quiet", "friends", "enemies", "alive")
 REFEREE = Path(__file__).with_name("GunslingerReferee.java")
 MOST_GAMES_TOGETHER = 500

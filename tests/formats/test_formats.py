@@ -37,3 +37,10 @@ def test_a_weight_file_and_a_config_are_read(expected, bottune):
     bottune("tune", "config.toml", "--from", "weights.json", "--time", "0s", "--run", "new")
     start = load_run("new").space.start
     assert {name: start[name] for name in expected["show"]["params"]} == expected["show"]["params"]
+
+
+@pytest.mark.parametrize("expected", VERSIONS[1:], indirect=True, ids=lambda path: path.name)
+def test_a_league_opens_whole_and_goes_on(expected, bottune):
+    shown = bottune("show", "league", "--json").json
+    assert {key: shown[key] for key in expected["league"]} == expected["league"]
+    assert bottune("resume", "league", "--games", "80", "--json").json["games"] == 80
