@@ -125,3 +125,12 @@ def test_one_parameter_is_carried_all_the_way_to_its_peak(games, shared_luck):
 
     result = tune(play, Space(x=Real(0.2, 0, 1)), games=games, verdict_games=0)
     assert result.params["x"] == pytest.approx(0.8, abs=0.02)
+
+
+def test_a_peak_a_thousandth_of_the_range_away_is_found():
+    def play(params, seeds):
+        return np.full(len(seeds), -((params["x"] - 5) ** 2) - (params["y"] - 2) ** 2)
+
+    space = Space(x=Real(3, -1000, 1000), y=Real(1, 0, 100))
+    result = tune(play, space, games=2000, verdict_games=0)
+    assert result.params == pytest.approx({"x": 5, "y": 2}, abs=0.3)

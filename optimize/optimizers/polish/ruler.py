@@ -24,7 +24,11 @@ class MeanSquare:
         self.value, self._count = 1.0, 10
 
     def add(self, values: Floats) -> None:
-        self._count = min(self._count, MEMORY) + len(values)
+        # Without luck, leads shrink with the steps, faster than a long memory could follow.
+        shrunk = np.count_nonzero(values) > 4 and (values**2 < self.value / 4).mean() > 0.8
+        untied = np.count_nonzero(values) > 0.9 * len(values)
+        memory = len(values) // 2 if shrunk and untied else MEMORY
+        self._count = min(self._count, memory) + len(values)
         self.value += ((values**2).sum() - self.value * len(values)) / self._count
         self.value = max(self.value, 1e-40)
 
