@@ -25,9 +25,12 @@ class MeanSquare:
 
     def add(self, values: Floats) -> None:
         # Without luck, leads shrink with the steps, faster than a long memory could follow.
-        shrunk = np.count_nonzero(values) > 4 and (values**2 < self.value / 4).mean() > 0.8
-        untied = np.count_nonzero(values) > 0.9 * len(values)
-        memory = len(values) // 2 if shrunk and untied else MEMORY
+        memory = MEMORY
+        if np.count_nonzero(values) > max(4, 0.9 * len(values)):
+            shrunk = np.quantile(values**2, 0.8) / self.value
+            memory = (
+                min(MEMORY, round(len(values) * (0.3 + 12 * shrunk))) if shrunk < 0.25 else MEMORY
+            )
         self._count = min(self._count, memory) + len(values)
         self.value += ((values**2).sum() - self.value * len(values)) / self._count
         self.value = max(self.value, 1e-40)
