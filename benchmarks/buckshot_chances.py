@@ -110,10 +110,8 @@ def draw_calibration(rows: Floats, decisions: int, path: Path) -> None:
 def play(games: int, rival: str, **given: object) -> tuple[Results, float]:
     """The results of `chances`, and the CPU milliseconds of a game."""
     game, options = GAME.configured(given)
-    agent, source = game.find_agent("chances"), rival.partition(":")
-    other = game.find_rival(source[0], agent)
-    home = Player(agent, agent.tuned(options))
-    away = Player(other, other.space.start if source[2] else other.tuned(options))
+    agent = game.find_agent("chances")
+    home, away = Player(agent, agent.tuned(options)), Player(game.find_rival(rival, agent), {})
 
     def results(count: int) -> Results:
         index = np.arange(count)
@@ -142,7 +140,7 @@ def story(games: int) -> None:
 def multiplayer(games: int) -> None:
     print("| Seats | Rivals | Matches won | CPU ms a match |\n|---|---|---|---|")
     for players in (4, 3, 2):
-        for rival in ("random", "scripted", "chances:start"):
+        for rival in ("random", "scripted"):
             results, cost = play(games, rival, mode=MULTIPLAYER, players=players)
             assert results.wins is not None
             print(f"| {players} | `{rival}` | {percent(results.wins)} | {cost:.1f} |", flush=True)

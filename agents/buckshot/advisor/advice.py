@@ -245,7 +245,7 @@ class Adviser:
 
     def warm_up(self, mode: str) -> None:
         """Load the kernels, or compile them, before anyone is waiting in the middle of a game."""
-        self.advise(Knowledge(Table(2, (Seat(1), Seat(1)), live=1, blank=1, mode=mode)))
+        self.advise(Knowledge(Table(2, (Seat(1, ("glass",)),) * 2, live=1, blank=1, mode=mode)))
 
     def ranking(self, knowledge: Knowledge) -> str:
         return self.advise(knowledge).as_text()
