@@ -188,7 +188,8 @@ class Cma(NoisyCma):
     def _descend(self, fitness: Floats, points: Floats, tie_breaks: Ints, active: Mask) -> None:
         search, dim = self._search, self.box.dim
         if winner := int(np.nanargmax(fitness)):
-            self._best = self.box.snap(points[winner - 1, :dim])
+            point = self.box.snap(points[winner - 1, :dim])
+            self._best = np.where(active[winner], point, self._best)
         if np.isfinite(fitness[1:]).any():
             self._tell_ranks(fitness[1:], points, tie_breaks, active[1:])
         self.centre = self.box.clip(np.array(search.result.xfavorite[:dim]))
