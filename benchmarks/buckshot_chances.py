@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bottune.agents.buckshot import roster
 from bottune.agents.buckshot.advisor.advice import Adviser
@@ -28,7 +29,7 @@ FIRST_SEED = 7 * 10**8  # neither fitted nor tuned on
 MOST_DECISIONS = 1000  # in a stage
 
 
-def percent(values: Floats) -> str:
+def percent(values: Floats | NDArray[np.bool_]) -> str:
     return f"{100 * values.mean():.1f} ± {196 * values.std() / len(values) ** 0.5:.1f}%"
 
 
