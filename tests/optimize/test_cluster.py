@@ -16,8 +16,7 @@ from bottune.core.registry import load_game
 from bottune.optimize import Matches
 from bottune.optimize.workers import cluster as _cluster
 from bottune.optimize.workers import remote as _remote
-
-pytest.importorskip("distributed")
+from bottune.optimize.workers.batches import trimmed
 
 # In its 30th game it kills the process named in `victim`; a worker does so only to itself.
 REFEREE = """
@@ -152,7 +151,7 @@ def test_an_address_where_nothing_answers(tune, monkeypatch):
 
 def test_a_batch_carries_only_its_own_rows():
     rows, zeros = np.arange(20.0).reshape(10, 2), np.zeros(3, np.int64)
-    sent = _cluster.trimmed(Matches(rows, zeros, zeros, np.array([7, 7, 2]), np.array([9, -2, 7])))
+    sent = trimmed(Matches(rows, zeros, zeros, np.array([7, 7, 2]), np.array([9, -2, 7])))
     assert len(sent.weights) == 3
     assert sent.weights[sent.candidates].tolist() == rows[[7, 7, 2]].tolist()
     assert sent.weights[sent.rivals[[0, 2]]].tolist() == rows[[9, 7]].tolist()

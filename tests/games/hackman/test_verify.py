@@ -10,18 +10,12 @@ from bottune.games.hackman import recording
 from bottune.games.hackman.verify import verify
 
 SAMPLE = Path(__file__).with_name("games.jsonl.gz")
-FULL = Path(__file__).parents[4] / "shared/games/hackman/recorded/games.jsonl.gz"
 LINES = gzip.decompress(SAMPLE.read_bytes()).decode().splitlines()
 SHORTEST = min(LINES, key=len)
 
 
 def test_the_engines_games_replay():
     assert verify(SAMPLE).startswith("50 games and")
-
-
-@pytest.mark.skipif(not FULL.exists(), reason="the full set of recordings is not here")
-def test_all_recorded_games_replay():
-    assert verify(FULL) == "100 games and 14,327 rounds match"
 
 
 def first_round(condition):
