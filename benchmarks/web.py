@@ -88,7 +88,7 @@ def watching(
     """The page is shown and hidden in turn, so that both meet the same run and machine."""
     run = folder / "live"
     shutil.rmtree(run, ignore_errors=True)
-    size = ["--games", 3 * 10**7, "--setting", "generations=8000"]
+    size = ["--games", 3 * 10**7, "--setting", "generations=4000"]
     with running("tune", "gunslinger", *size, "--workers", workers, "--run", run) as tuner:
         while not (run / "weights.json").exists() or not load_run(run).games:
             assert tuner.poll() is None, "the run stopped"
