@@ -189,7 +189,7 @@ class Cma(NoisyCma):
         search, dim = self._search, self.box.dim
         if winner := int(np.nanargmax(fitness)):
             point = self.box.snap(points[winner - 1, :dim])
-            self._best = np.where(active[winner], point, self._best)
+            self._best = np.where(active[winner], point, self.answer)
         if np.isfinite(fitness[1:]).any():
             self._tell_ranks(fitness[1:], points, tie_breaks, active[1:])
         self.centre = self.box.clip(np.array(search.result.xfavorite[:dim]))
