@@ -15,7 +15,7 @@ from bottune.core.task import Identity
 from bottune.optimize.leagues.blocks import Blocks, joined
 from bottune.optimize.runs.database import Database
 from bottune.optimize.runs.migrations import FORMAT
-from bottune.optimize.runs.store import DRAFT, FILE, LEAGUE, Store
+from bottune.optimize.runs.store import LEAGUE, Store, drafting
 
 SCHEMA = (
     "CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
@@ -49,17 +49,12 @@ class LeagueStore:
 
     @classmethod
     def create(cls, folder: Path | None, facts: LeagueFacts) -> "LeagueStore":
-        """In memory if `folder` is None. Its file appears whole or not at all."""
-        if folder:
-            (folder / DRAFT).unlink(missing_ok=True)
-        store = cls(Database(folder and folder / DRAFT, writing=True), facts)
-        store.database.write(lambda connection: [connection.execute(each) for each in SCHEMA])
-        store.save()
-        if folder is None:
-            return store
-        store.close()
-        (folder / DRAFT).replace(folder / FILE)
-        return cls.open(folder, writing=True)
+        """In memory if `folder` is None."""
+        with drafting(folder) as database:
+            database.write(lambda connection: [connection.execute(each) for each in SCHEMA])
+            store = cls(database, facts)
+            store.save()
+        return cls.open(folder, writing=True) if folder else store
 
     @classmethod
     def open(cls, folder: Path, writing: bool = False) -> "LeagueStore":

@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import asdict, fields
 from functools import cache, cached_property
 from pathlib import Path
@@ -62,6 +63,18 @@ class NotATuningRun(InputError):
     """The folder holds a league."""
 
 
+@contextmanager
+def drafting(folder: Path | None) -> Iterator[Database]:
+    """A new database to fill. A folder's is then closed, and appears whole or not at all."""
+    if folder is None:
+        yield Database(None, writing=True)
+        return
+    (folder / DRAFT).unlink(missing_ok=True)
+    with closing(Database(folder / DRAFT, writing=True)) as database:
+        yield database
+    (folder / DRAFT).replace(folder / FILE)
+
+
 class Store:
     def __init__(self, database: Database, folder: Path | None) -> None:
         self.database, self.folder = database, folder
@@ -69,17 +82,12 @@ class Store:
 
     @classmethod
     def create(cls, folder: Path | None, facts: Facts, leg: Leg) -> "Store":
-        """A new run, in memory if `folder` is None. Its file appears whole or not at all."""
-        if folder:
-            (folder / DRAFT).unlink(missing_ok=True)
-        store = cls(Database(folder and folder / DRAFT, writing=True), folder)
-        store._pending = [*SCHEMA.split(";"), *_upgrade(1)]
-        store.save(leg, facts=facts)
-        if folder is None:
-            return store
-        store.close()
-        (folder / DRAFT).replace(folder / FILE)
-        return cls.open(folder, writing=True)
+        """A new run, in memory if `folder` is None."""
+        with drafting(folder) as database:
+            store = cls(database, folder)
+            store._pending = [*SCHEMA.split(";"), *_upgrade(1)]
+            store.save(leg, facts=facts)
+        return cls.open(folder, writing=True) if folder else store
 
     @classmethod
     def open(cls, folder: Path, writing: bool = False) -> "Store":
