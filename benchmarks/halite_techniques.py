@@ -16,13 +16,13 @@ TECHNIQUES = {  # each is off at its parameters' start values
     "Gather round a wreck": "wreck_pull",
     "Keep ways open": "path_axis return_axis",
     "Take a second choice": "sidestep",
-    "Seek inspiration on the way": "path_pressure path_friends pressure_home",
     "Fit a stay to the moment": "stay_early stay_late stay_pressure stay_by_one stay_surroundings",
     "Plan round danger": "target_danger flanked cover",
     "Learn each rival's daring": "fear_habits",
     "Weigh a fight's ground and numbers": "ground fear_many fear_returning",
     "Build on cargo under way": "site_income site_served",
-    "Spare the last ships; ambush at the end": "last_ships spawn_reserve ambush",
+    "Spare the last ships": "last_ships spawn_reserve",
+    "Guard dropoffs at the end": "guard",
 }
 
 

@@ -3,6 +3,8 @@
 A `@policy` takes `(view, seat, weights, memory, orders)`. It reads `view`, which holds
 exactly what the official protocol carries, and fills in `orders`, which start as "all stay".
 `memory` is the seat's own for the whole game, but starts with whatever the last game left in it.
+`view.scratch` is work space for one call. All seats share it, which keeps it in the processor's
+cache, so a policy must write each part of it before reading that part.
 
 A cell is `y * size + x`. A ship is its place in its owner's fleet, oldest first.
 """
@@ -43,6 +45,7 @@ MAX_TURNS = 500
 MAX_SHIPS = 512  # per player, who spawns once a turn at most; bounds its structures too
 MAX_SHIP_IDS = MAX_PLAYERS * MAX_SHIPS
 MEMORY_BYTES = 4 << 20
+SCRATCH_BYTES = 640 << 10
 CACHE_LINE = 64
 
 NOBODY = -1
@@ -68,6 +71,7 @@ FLEET = np.dtype(
 )
 VIEW = np.dtype(
     [
+        ("scratch", "u1", SCRATCH_BYTES),
         ("halite", "i4", MAX_CELLS),
         ("ship_owner", "i1", MAX_CELLS),  # or NOBODY
         ("ship_at", "u2", MAX_CELLS),  # meaningful only where there is a ship

@@ -1,5 +1,6 @@
 """What a collision would gain or lose, and so what each move risks."""
 
+from bottune.agents.halite.planner.board import board_of
 from bottune.agents.halite.planner.habits import (
     FOLLOWING,
     MEETING,
@@ -10,7 +11,7 @@ from bottune.agents.halite.planner.habits import (
     odds_of,
     situation_of,
 )
-from bottune.agents.halite.planner.mind import RETURNING, i64, index
+from bottune.agents.halite.planner.mind import HUNTING, RETURNING, i64, index
 from bottune.agents.halite.planner.survey import help_of
 from bottune.core.arrays import Record
 from bottune.core.jit.intrinsics import lowest
@@ -27,6 +28,8 @@ from bottune.games.halite.view import (
 LOADED = 900  # an enemy with this much is taken to be heading home
 WORTH_MINING = 0.7  # of the halite nearby; an enemy on less is taken to be passing
 SALVAGE_TURNS = 4  # to gather a wreck
+LIGHT = 300  # at the recall, an enemy with less is taken to be hunting
+GUARDED_STEPS = 5  # round each of our structures
 
 
 @inner
@@ -34,10 +37,17 @@ def collision_gain(
     mind: Record, view: Record, cell: int, ours: int, theirs: int, lead: float, params: Record
 ) -> float:
     """The change in our lead if cargoes `ours` and `theirs` sink. `lead` is `edge` at the cell."""
-    in_time = view.turns - view.turn > mind.distance_home[cell] + SALVAGE_TURNS
+    in_time = view.turns - view.turn > mind.distance_home[index(cell)] + SALVAGE_TURNS
     gain = params.their_cargo * theirs - ours - mind.hull
     gain += lead * params.ground * in_time
     return gain + (params.loot * lead * (ours + theirs) - params.collision_cost) * in_time
+
+
+@inner
+def bounty(mind: Record, cell: int, cargo: int, params: Record) -> float:
+    """What it is worth at the recall to sink an enemy that lies in wait for our loaded ships."""
+    nearness = max(0.0, 1 - mind.distance_built[index(cell)] / GUARDED_STEPS)
+    return params.guard * nearness * (cargo < LIGHT)
 
 
 @inner
@@ -59,7 +69,8 @@ def collision_utility(
     mind: Record, view: Record, seat: int, plan: Record, move: int, params: Record
 ) -> float:
     """The expected gain from the enemies that can end on the cell that `move` leads to."""
-    cell = view.step[index(plan.cell), index(move)]
+    board = board_of(view)
+    cell = plan.squares[index(move)]
     landlord = view.structure_owner[cell]
     if landlord == seat:  # a wreck here pays us, and a squatter must not shut the door
         return 0.0
@@ -80,8 +91,10 @@ def collision_utility(
         if stranded and side != STAY:
             continue
         theirs = help_of(cargo, params) * (1.0 if side == STAY else params.help_reach)
-        lead = edge(mind.friends[cell] - ours, mind.enemies[cell] - theirs, params)
+        lead = edge(board.friends[cell] - ours, board.enemies[cell] - theirs, params)
         gain = collision_gain(mind, view, i64(cell), plan.cargo, cargo, lead, params)
+        if plan.role == HUNTING:
+            gain += bounty(mind, i64(origin), cargo, params)
         if landlord != NOBODY:
             gain = min(gain, -1.0 * plan.cargo - abs(params.collision_cost))
         if side == STAY:

@@ -1,14 +1,17 @@
 """Spending: whether another ship pays, and where and when to build a dropoff."""
 
-from bottune.agents.halite.planner.mind import BUILDING, NOWHERE
-from bottune.agents.halite.planner.spread import blur_columns, mean_halite, set_falloff, stamp
+from bottune.agents.halite.planner.board import board_of
+from bottune.agents.halite.planner.mind import BUILDING, FAR, NOWHERE
+from bottune.agents.halite.planner.spread import begin_draft, blur_columns, mean_halite, stamp
 from bottune.core.arrays import Record
+from bottune.games.halite.lanes import load, passing
 from bottune.games.halite.view import (
     CONVERT,
     DROPOFF_COST,
     HOLD,
     NOBODY,
     SHIP_COST,
+    STRIP,
     conversion_cost,
     distance,
     inner,
@@ -46,26 +49,32 @@ def can_spawn(mind: Record, spare: float, params: Record) -> bool:
 @inner
 def choose_site(mind: Record, view: Record, fleet: Record, params: Record) -> int:
     """The best cell for a dropoff, or NOWHERE."""
-    mean_halite(mind, view, params.site_reach, mind.region)
-    set_falloff(mind, view.size, params.site_reach)
+    board = board_of(view)
+    mean_halite(view, params.site_reach, board.region)
+    begin_draft(view, params.site_reach)
     for number in range(mind.ships):
-        stamp(mind, view, mind.plans[number].cell, 1.0)
-    blur_columns(mind, view.size, params.site_reach, mind.escort)
+        stamp(view, mind.plans[number].cell, 1.0)
+    blur_columns(view, params.site_reach, board.escort)
     served = 0.0
     for structure in range(fleet.structures):
-        served += mind.region[fleet.structure_cell[structure]] / fleet.structures
+        served += board.region[fleet.structure_cell[structure]] / fleet.structures
     site, best = NOWHERE, params.site_halite + params.site_served * (served - ORDINARY)
+    spacing, per_step = params.site_spacing, params.site_distance
+    for_escort, for_pressure, scores = params.site_escort, params.site_pressure, board.site_scores
     for cell in range(view.cells):
-        beyond = mind.distance_built[cell] - params.site_spacing
-        if beyond < 0 or view.structure_owner[cell] != NOBODY:
-            continue
-        escort = mind.escort[cell] / (mind.escort[cell] + ESCORT_HALF)
-        score = mind.region[cell] * (1 + params.site_distance * beyond)
-        score *= 1 + params.site_escort * (escort - 0.5)
-        score *= 1 + params.site_pressure * (mind.pressure[cell] - 0.5)
-        score *= params.site_loyalty if cell == mind.site else 1.0
-        if score > best:
-            site, best = cell, score
+        beyond = mind.distance_built[cell] - spacing
+        escort = board.escort[cell] / (board.escort[cell] + ESCORT_HALF)
+        score = board.region[cell] * (1 + per_step * beyond)
+        score *= 1 + for_escort * (escort - 0.5)
+        score *= 1 + for_pressure * (mind.pressure[cell] - 0.5)
+        scores[cell] = score if (beyond >= 0) & (view.structure_owner[cell] == NOBODY) else -FAR
+    if mind.site != NOWHERE:
+        scores[mind.site] *= params.site_loyalty
+    for first in range(0, view.cells, STRIP):
+        if passing(load(scores, first, STRIP) > best):
+            for cell in range(first, first + STRIP):
+                if scores[cell] > best:
+                    site, best = cell, scores[cell]
     return site
 
 

@@ -5,6 +5,7 @@ end on such a cell is noted with its situation, and the next turn shows whether 
 """
 
 from bottune.agents.halite.grid import distance_home
+from bottune.agents.halite.planner.board import board_of
 from bottune.agents.halite.planner.mind import ODDS, index
 from bottune.core.arrays import Record
 from bottune.games.halite.view import NOBODY, inner
@@ -21,14 +22,15 @@ MEMORY = 0.995  # weight left to a chance after the next one in the same situati
 @inner
 def situation_of(mind: Record, view: Record, origin: int, cargo: int, cell: int, kind: int) -> int:
     """The kind of step, what the enemy is busy with, and whether the cell would attract it."""
-    under, around = mind.halite[index(origin)], mind.surroundings[index(origin)]
+    board = board_of(view)
+    under, around = board.halite[index(origin)], mind.surroundings[index(origin)]
     if cargo >= HOMING:
         fleet = view.fleets[view.ship_owner[origin]]
         busy, drawn = 3, distance_home(view, fleet, cell) < distance_home(view, fleet, origin)
     else:
         busy = (under > 0.6 * around) + (under > 1.2 * around)
         drawn = (
-            (2.5 * around < under) if kind == STAYING else (mind.halite[index(cell)] > 2 * under)
+            (2.5 * around < under) if kind == STAYING else (board.halite[index(cell)] > 2 * under)
         )
     return (4 * kind + busy) * 2 + drawn
 
@@ -57,6 +59,10 @@ def expect(mind: Record, view: Record, origin: int, cell: int, situation: int, o
 @inner
 def learn(mind: Record, view: Record) -> None:
     """Count which of last turn's chances were taken. A ship that sank where we went took one."""
+    for player in range(view.players if mind.chance_count else 0):
+        fleet = view.fleets[player]
+        for ship in range(fleet.ships):
+            mind.logs[fleet.id[ship]].seen = view.turn
     for number in range(mind.chance_count):
         chance = mind.chances[number]
         owner, ship = view.ship_owner[chance.cell], view.ship_at[chance.cell]

@@ -1,21 +1,20 @@
 """The way home: how far it is, what it costs, and when a ship should take it."""
 
+from bottune.agents.halite.planner.blocks import bound_hauls
+from bottune.agents.halite.planner.board import board_of
 from bottune.agents.halite.planner.mind import (
-    BAND,
     FAR,
     HUNTING,
     MINING,
     NOWHERE,
     RETURNING,
-    STRIP,
     f32,
-    i32,
     i64,
     index,
 )
 from bottune.agents.halite.planner.spread import Map
 from bottune.core.arrays import Record
-from bottune.games.halite.lanes import highest, lesser, load, raw, store
+from bottune.games.halite.lanes import lesser, load, store
 from bottune.games.halite.view import (
     EAST,
     HOLD,
@@ -23,6 +22,7 @@ from bottune.games.halite.view import (
     MOVE_COST_RATIO,
     NORTH,
     SOUTH,
+    STRIP,
     WEST,
     distance,
     inner,
@@ -37,17 +37,6 @@ def add_home(mind: Record, view: Record, home: int, distances: Map) -> None:
         for x in range(0, size, STRIP):
             away = load(mind.gaps, size + x - view.x[home], STRIP) + down
             store(distances, y * size + x, lesser(away, load(distances, y * size + x, STRIP)))
-
-
-@inner
-def bound_hauls(mind: Record, view: Record) -> None:
-    for band in range(view.size // BAND):
-        for strip in range(view.size // STRIP):
-            first = band * BAND * view.size + strip * STRIP
-            least = load(mind.haul, first, STRIP)
-            for row in range(1, BAND):
-                least = lesser(least, load(mind.haul, first + row * view.size, STRIP))
-            mind.least_haul[band, strip] = i32(-highest(0 - raw(least))).view(f32)
 
 
 @inner
@@ -91,16 +80,17 @@ def measure_distances(mind: Record, view: Record, fleet: Record) -> None:
 @inner
 def price_ways_home(mind: Record, view: Record, params: Record) -> None:
     """The cost in time, burn and danger of the cheapest of the shortest ways from each cell."""
-    turn, fear = f32(mind.pace * params.return_pace), f32(params.return_danger)
-    for cell in range(view.cells):
-        burn = mind.halite[cell] * f32(1 / MOVE_COST_RATIO)
-        mind.toll[cell] = turn + burn + fear * mind.danger[cell]
-        mind.cost_home[cell] = FAR
+    board = board_of(view)
     farthest = f32(0)
     for number in range(mind.ships):
         plan = mind.plans[number]
         farthest = max(farthest, mind.distance_home[plan.cell] * f32(plan.role == RETURNING))
-    cost, homes = mind.cost_home, mind.ring_start[0]
+    turn, fear = f32(mind.pace * params.return_pace), f32(params.return_danger)
+    for cell in range(view.cells):
+        burn = board.halite[cell] * f32(1 / MOVE_COST_RATIO)
+        board.toll[cell] = turn + burn + fear * board.danger[cell]
+        board.cost_home[cell] = FAR
+    cost, homes = board.cost_home, mind.ring_start[0]
     for place in range(homes):
         cost[mind.outwards[place]] = 0
     for place in range(homes, mind.ring_start[min(int(farthest) + 1, view.size)]):
@@ -108,7 +98,7 @@ def price_ways_home(mind: Record, view: Record, params: Record) -> None:
         north, south = cost[view.step[here, NORTH]], cost[view.step[here, SOUTH]]
         east, west = cost[view.step[here, EAST]], cost[view.step[here, WEST]]
         along, across = north if north < south else south, east if east < west else west
-        cost[here] = mind.toll[here] + (along if along < across else across)
+        cost[here] = board.toll[here] + (along if along < across else across)
 
 
 @inner
@@ -138,8 +128,9 @@ def call_home(mind: Record, view: Record, fleet: Record, params: Record) -> None
 @inner
 def should_unload(mind: Record, view: Record, plan: Record, params: Record) -> bool:
     """Whether home is so nearly on the way that a part load wastes little time."""
+    board = board_of(view)
     by_home = mind.distance_home[plan.cell] + mind.distance_home[plan.target]
     detour = max(0.0, by_home - distance(view, plan.cell, plan.target)) + params.return_turns
     slack = params.return_slack + params.return_slack_growing * mind.growing
-    slack += params.return_slack_danger * mind.danger[plan.cell]
+    slack += params.return_slack_danger * board.danger[plan.cell]
     return detour * (HOLD - plan.cargo) < slack * plan.cargo

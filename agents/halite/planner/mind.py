@@ -1,4 +1,4 @@
-"""The planner's memory: maps of the board, and a plan for each ship.
+"""The planner's memory: the maps that outlast a turn, and a plan for each ship.
 
 Ships are listed in the order of their cells, so no decision depends on how a fleet is ordered.
 """
@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 
 from bottune.games.halite.view import (
-    DIAMOND,
     MAX_CELLS,
     MAX_PLAYERS,
     MAX_SHIP_IDS,
     MAX_SHIPS,
     MAX_SIZE,
     MOVES,
-    STRIP,
 )
 
 f32: Any = np.float32  # in loops over the map, so that they fill wide vectors
@@ -25,34 +23,19 @@ index: Any = np.uint32  # an unsigned index needs no check for wrapping round
 
 MINING, RETURNING, BUILDING, HUNTING = range(4)
 NOWHERE = -1
-BAND = 4  # rows of strips that make a block
-STRIPS, BANDS = MAX_SIZE // STRIP, MAX_SIZE // BAND
+BAND, WINDOW = 4, 16  # the rows and columns of a block; a band's last block may overlap another
+BANDS, WINDOWS = MAX_SIZE // BAND, MAX_SIZE // WINDOW
 FAR = f32(1e9)
 SITUATIONS, ODDS = 32, 9  # in which habits are noted; see habits.py
 
+MAP_LENGTH = MAX_CELLS + 80  # the padding keeps the maps off each other's cache sets
 MAPS = (
-    "halite",
-    "watchers",  # enemy ships in inspiration range
     "pressure",  # enemy ships in the wider area, from 0 to 1
-    "friends",  # our ships nearby, weighted by distance and room in the hold
-    "enemies",  # likewise theirs
-    "danger",  # how far enemies dominate, from 0 to 1
-    "close",  # our ships within a few steps less theirs, weighted likewise
-    "gift",  # what enemies gain per turn if one more of our ships comes here
-    "favour",  # what they lose if one of our ships leaves
     "surroundings",  # mean halite nearby
-    "region",  # mean halite in the area that a dropoff would serve
-    "escort",  # our ships in that area
     "distance_built",  # to our nearest structure
     "distance_home",  # the same, counting a planned dropoff once we can pay for it
     "haul",  # and counting it from the start
-    "cost_home",  # in halite, of the cheapest way home
-    "toll",  # of one step on that way
-    "worth",  # of a visit in the far future
-    "worth_now",  # what a visit at once adds to that
-    "draft",  # work space for blurring
 )
-MAP_LENGTH = MAX_CELLS + 80  # the padding keeps the maps off each other's cache sets
 
 PLAN = np.dtype(
     [
@@ -63,6 +46,8 @@ PLAN = np.dtype(
         ("role", "i8"),
         ("target", "i8"),
         ("claim", "i8"),  # the cell that it has bid for: its target or its own
+        ("own_bid", "i8"),  # for the cell that it is on
+        ("last_bid", "i8"),  # for last turn's target, at this turn's rate
         ("move", "i8"),
         ("settled", "i8"),  # its order is given, and it needs no square
         ("rate", "f8"),  # halite per turn from going to the target
@@ -71,6 +56,8 @@ PLAN = np.dtype(
         ("load", "f4"),  # turns charged per step away from home
         ("haul", "f4"),  # from its own cell
         ("exposure", "f4"),  # the share of a cell's worth that full danger takes
+        ("squares", "u2", MOVES),  # where each move leads
+        ("bearing", "f8", MOVES),  # what each move does to enemies, and they to us
         ("utility", "f8", MOVES),  # of each move, in halite
     ],
     align=True,
@@ -81,41 +68,23 @@ LOG = np.dtype(  # what we remember of a ship from turn to turn
         ("delay", "i8"),  # turns for which its way home has been blocked
         ("target", "i8"),
         ("looked", "i8"),  # the turn on which it last searched the whole map
-        ("seen", "i8"),  # the last turn on which it was afloat, if it is an enemy's
+        ("seen", "i8"),  # the last turn on which it was seen afloat
     ],
     align=True,
 )
-FOE = np.dtype([("cell", "i8"), ("cargo", "i8"), ("owner", "i8"), ("watchers", "i8")], align=True)
 HABIT = np.dtype([("chances", "f4"), ("taken", "f4")])
 CHANCE = np.dtype(  # that an enemy has this turn to end on a cell that we can reach
     [("id", "u2"), ("cell", "u2"), ("owner", "u1"), ("situation", "u1"), ("odds", "u1")], align=True
 )
-SQUARE = np.dtype(
-    [
-        ("price", "f8"),
-        ("loss", "f8"),  # of the cheapest chain of displaced ships that ends here
-        ("holder", "i4"),  # a plan's number plus 1
-        ("wanted_by", "i4"),  # the last plan in that chain
-        ("move", "i4"),  # which takes it here
-        ("state", "i4"),
-    ],
-    align=True,
-)
 MIND = np.dtype(
     [
         *[(name, "f4", MAP_LENGTH) for name in MAPS],
-        ("top_bid", "i4", MAP_LENGTH),  # for the cell as a target, or 0
-        ("top_bidder", "i2", MAX_CELLS),
-        ("falloff", "f4", 2 * MAX_SIZE + 16),
         ("gaps", "f4", 2 * MAX_SIZE + 16),  # [size + a - b]: the steps between two coordinates
-        ("strip_gaps", "f4", (MAX_SIZE, STRIPS)),  # from a column to the nearest of each strip
-        ("band_gaps", "f4", (MAX_SIZE, BANDS)),
-        ("diamond", "f4", (DIAMOND, 3 * STRIP)),  # 1 in inspiration range of its middle
-        ("cone", "f4", (DIAMOND, 3 * STRIP)),  # from 1 in its middle to 0 at that range
-        ("top_worth", "f4", (BANDS, STRIPS)),  # in each block
-        ("top_worth_now", "f4", (BANDS, STRIPS)),  # what a visit at once can add to that
-        ("least_haul", "f4", (BANDS, STRIPS)),
-        ("lane_numbers", "i4", STRIP),
+        ("sights", "f4", (2, 2 * MAX_SIZE + 16)),  # the same, but FAR beyond near and far sight
+        ("across", "f4", (MAX_SIZE, 2, WINDOWS)),  # from a column to each window; see blocks.py
+        ("down", "f4", (MAX_SIZE, 2, BANDS)),  # likewise from a row to each band
+        ("least_haul", "f4", (WINDOWS, BANDS)),
+        ("numbers", "i4", MAP_LENGTH),  # of the cells, to be loaded as lanes
         ("headed", "u2", MAX_CELLS),  # the last turn on which we sent a ship to the cell
         ("habits", HABIT, (MAX_PLAYERS, SITUATIONS, ODDS + 1)),
         ("chances", CHANCE, MAX_SHIPS * MOVES * MOVES),
@@ -126,9 +95,6 @@ MIND = np.dtype(
         ("early", "f8"),  # from 1 on the first turn to 0 after the opening
         ("logs", LOG, MAX_SHIP_IDS),  # by ship id
         ("plans", PLAN, MAX_SHIPS),
-        ("foes", FOE, MAX_SHIP_IDS),
-        ("squares", SQUARE, MAX_CELLS),
-        ("reached", "u2", MAX_CELLS),
         ("outwards", "u2", MAX_CELLS),  # all cells, by distance from home
         ("ring_start", "u2", MAX_SIZE + 2),
         ("ships", "i8"),

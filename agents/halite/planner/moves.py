@@ -1,11 +1,13 @@
 """What each of a ship's five moves is worth, in halite."""
 
+from bottune.agents.halite.planner.board import board_of
 from bottune.agents.halite.planner.combat import collision_utility, within_reach
 from bottune.agents.halite.planner.homeward import recall_margin
-from bottune.agents.halite.planner.mind import BUILDING, HUNTING, MINING, RETURNING, index
-from bottune.agents.halite.planner.survey import help_of
+from bottune.agents.halite.planner.mind import BUILDING, HUNTING, MINING, RETURNING, f32, i64, index
+from bottune.agents.halite.planner.survey import BONUS, help_close_by, help_of
 from bottune.agents.halite.planner.targets import choose_prey
 from bottune.core.arrays import Record
+from bottune.core.jit.intrinsics import lowest
 from bottune.games.halite.view import (
     EAST,
     EXTRACT_RATIO,
@@ -27,57 +29,61 @@ BUILDER_PACE = 3.0  # a builder's turn is worth this many typical ones
 
 
 @inner
-def mining_yield(mind: Record, cell: int, cargo: int) -> float:
-    inspired = mind.watchers[cell] >= INSPIRATION_SHIPS
-    dug = mind.halite[cell] / EXTRACT_RATIO * (INSPIRED_YIELD if inspired else 1)
+def mining_yield(board: Record, cell: int, cargo: int) -> float:
+    inspired = board.watchers[cell] >= INSPIRATION_SHIPS
+    dug = board.halite[cell] / EXTRACT_RATIO * (INSPIRED_YIELD if inspired else 1)
     return min(dug, 1.0 * HOLD - cargo)
 
 
 @inner
-def rate_beside(mind: Record, plan: Record, cell: int, params: Record) -> float:
+def rate_beside(board: Record, plan: Record, cell: int) -> float:
     """Halite per turn from a cell next to the ship, unless another has claimed it."""
-    worth = min(mind.worth[cell] + mind.worth_now[cell], plan.most) * (mind.top_bid[cell] == 0)
-    return worth / (1 + params.visit_turns + mind.haul[cell] * mind.hauling)
+    worth = min(board.worth[cell] + board.worth_now[cell], plan.most) * f32(
+        board.top_bid[cell] == 0
+    )
+    return worth / (f32(1) + board.visit[cell])
 
 
 @inner
 def weigh_approach(mind: Record, view: Record, plan: Record, params: Record) -> None:
+    board = board_of(view)
     here, target, size = index(plan.cell), index(plan.target), view.size
     x, y = index(size + view.x[here] - view.x[target]), index(size + view.y[here] - view.y[target])
     across, down = mind.gaps[x], mind.gaps[y]
     ceiling = plan.rate_here - 0.1 if plan.rate_here >= plan.rate else -IMPOSSIBLE
     plan.utility[STAY] = plan.rate_here
     for move in range(1, MOVES):
-        cell, sideways = view.step[here, move], move in (EAST, WEST)
+        cell, sideways = plan.squares[move], move in (EAST, WEST)
         ahead, aside = (across, down) if sideways else (down, across)
         onward = (x if sideways else y) + (1 if move in (EAST, SOUTH) else -1)
         closer = mind.gaps[index(onward)] < ahead
-        share = 1 - params.path_axis * (ahead < aside) if closer else -params.detour_cost
-        share += params.path_pressure * (mind.pressure[cell] - mind.pressure[here])
-        share += params.path_friends * (mind.friends[cell] - mind.friends[here])
-        surplus = mining_yield(mind, cell, plan.cargo) - plan.rate
+        share = (
+            closer * (1 - params.path_axis * (ahead < aside)) - (not closer) * params.detour_cost
+        )
+        surplus = mining_yield(board, cell, plan.cargo) - plan.rate
         passing = params.path_mining * max(0.0, surplus)
-        passing -= params.path_burn * (mind.halite[cell] / MOVE_COST_RATIO)
+        passing -= params.path_burn * (board.halite[cell] / MOVE_COST_RATIO)
         utility = share * plan.rate + passing * (cell != target)
         if params.sidestep and plan.role == MINING:
-            second_choice = min(plan.rate, rate_beside(mind, plan, cell, params))
+            second_choice = min(plan.rate, rate_beside(board, plan, cell))
             utility = max(utility, params.sidestep * second_choice)
         plan.utility[move] = min(utility, ceiling)
 
 
 @inner
 def weigh_return(mind: Record, view: Record, plan: Record, margin: float, params: Record) -> None:
+    board = board_of(view)
     spare = view.turns - view.turn + 1 - mind.distance_home[plan.cell]
     turn = mind.pace * params.return_pace
     haste = turn * params.impatience * mind.logs[plan.id].delay
     if spare <= margin + 1:
         haste += plan.cargo / (1 + max(0.0, spare))
-    onward = mind.cost_home[plan.cell] - mind.toll[plan.cell]
-    plan.utility[STAY] = params.top_up * mining_yield(mind, plan.cell, plan.cargo)
+    onward = board.cost_home[plan.cell] - board.toll[plan.cell]
+    plan.utility[STAY] = params.top_up * mining_yield(board, plan.cell, plan.cargo)
     for move in range(1, MOVES):
-        cell = view.step[plan.cell, move]
+        cell = plan.squares[move]
         closer = mind.distance_home[plan.cell] - mind.distance_home[cell]
-        plan.utility[move] = turn + onward - mind.cost_home[cell] + haste * closer
+        plan.utility[move] = turn + onward - board.cost_home[cell] + haste * closer
         again = mind.distance_home[view.step[cell, move]] < mind.distance_home[cell]
         plan.utility[move] += params.return_axis * mind.pace * ((closer > 0) & again)
         if mind.distance_home[cell] == 0 and spare <= margin:
@@ -86,6 +92,7 @@ def weigh_return(mind: Record, view: Record, plan: Record, margin: float, params
 
 @inner
 def weigh_moves(mind: Record, view: Record, seat: int, plan: Record, params: Record) -> None:
+    board = board_of(view)
     if plan.role == RETURNING:
         weigh_return(mind, view, plan, recall_margin(mind, view.fleets[seat], params), params)
     else:
@@ -98,13 +105,18 @@ def weigh_moves(mind: Record, view: Record, seat: int, plan: Record, params: Rec
     here = index(plan.cell)
     stranded = plan.cargo < move_cost(view.halite[here])
     plan.settled &= plan.role == BUILDING or not stranded
+    exposed = params.cover * plan.cargo * (board.watchers[here] > 0)
+    own, contested = help_of(plan.cargo, params), 0
     for move in range(MOVES):
-        cell = view.step[here, move]
-        utility = params.favour_gain * max(0.0, mind.favour[here] - mind.favour[cell])
-        utility -= params.gift_cost * max(0.0, mind.gift[cell] - mind.gift[here])
-        if params.cover and mind.watchers[here] > 0:
-            own = help_of(plan.cargo, params) * (1.0 if move == STAY else BESIDE)
-            utility -= params.cover * plan.cargo * max(0.0, own - mind.close[cell])
-        if within_reach(view, seat, cell):
-            utility += collision_utility(mind, view, seat, plan, move, params)
-        plan.utility[move] += IMPOSSIBLE if stranded and move != STAY else utility
+        cell = plan.squares[move]
+        taken = max(0, i64(board.favour[here]) - board.favour[cell])
+        given = max(0, i64(board.gift[cell]) - board.gift[here])
+        bearing = params.favour_gain * (BONUS * taken) - params.gift_cost * (BONUS * given)
+        outnumbered = own * (1.0 if move == STAY else BESIDE) - help_close_by(board, cell)
+        plan.bearing[move] = bearing - exposed * max(0.0, outnumbered)
+        contested |= within_reach(view, seat, cell) << move
+    while contested:
+        move, contested = lowest(contested), contested & (contested - 1)
+        plan.bearing[index(move)] += collision_utility(mind, view, seat, plan, move, params)
+    for move in range(MOVES):
+        plan.utility[move] += IMPOSSIBLE if stranded and move != STAY else plan.bearing[move]

@@ -1,6 +1,9 @@
 """One turn of the planner, from reading the board to giving orders."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from bottune.agents.halite.grid import Bytes, claim
 from bottune.agents.halite.planner.economy import can_spawn, fund_site, review_site, value_ships
@@ -8,12 +11,14 @@ from bottune.agents.halite.planner.habits import learn
 from bottune.agents.halite.planner.homeward import call_home, measure_distances, price_ways_home
 from bottune.agents.halite.planner.mind import MIND, MIND_SIZE, RETURNING
 from bottune.agents.halite.planner.moves import weigh_moves
-from bottune.agents.halite.planner.space import PARAMS, SPACE
+from bottune.agents.halite.planner.space import PARAMS, RETIRED, SPACE
 from bottune.agents.halite.planner.survey import survey
 from bottune.agents.halite.planner.targets import assign_targets, confirm_targets
 from bottune.agents.halite.planner.traffic import assign_squares
 from bottune.core.agent import Agent
 from bottune.core.arrays import Floats, Record
+from bottune.core.space import Params
+from bottune.core.weights import WeightFile
 from bottune.games.halite.view import CONVERT, MOVES, inner, policy
 
 
@@ -24,7 +29,7 @@ def give_orders(mind: Record, view: Record, shipyard: int, orders: Record) -> No
         if orders.move[plan.ship] == CONVERT:
             continue
         orders.move[plan.ship] = plan.move
-        cell = view.step[plan.cell, plan.move]
+        cell = plan.squares[plan.move]
         mind.headed[cell] = view.turn
         orders.spawn &= cell != shipyard
         blocked = mind.distance_home[cell] >= mind.distance_home[plan.cell]
@@ -56,12 +61,19 @@ def plan_turn(view: Record, seat: int, weights: Floats, memory: Bytes, orders: R
         plan = mind.plans[number]
         weigh_moves(mind, view, seat, plan, params)
         for move in range(MOVES if orders.spawn else 0):
-            in_the_way = view.step[plan.cell, move] == shipyard
+            in_the_way = plan.squares[move] == shipyard
             plan.utility[move] -= params.spawn_priority * in_the_way
     assign_squares(mind, view)
     give_orders(mind, view, shipyard, orders)
 
 
-PLANNER = Agent(
+class Planner(Agent):
+    def read(self, weights: WeightFile, options: Mapping[str, Any]) -> Params:
+        found = weights.nearest(options)
+        kept = {name: value for name, value in found.params.items() if name not in RETIRED}
+        return super().read(replace(weights, sets=[replace(found, params=kept)]), options)
+
+
+PLANNER = Planner(
     "planner", plan_turn, SPACE, shipped=Path(__file__).parent.parent / "weights" / "planner.json"
 )

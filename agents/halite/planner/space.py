@@ -18,7 +18,6 @@ SPACE = Space(
     inspiration_forecast=Real(1.7, 0.0, 4.5),  # bonus expected later where enemies are many
     pressure_reach=Real(0.75, 0.5, 0.92),
     pressure_half=Real(1.5, 0.2, 12.0, log=True),  # enemies that make half the full pressure
-    pressure_home=Real(0.0, 0.0, 6.0),  # ships that an enemy structure counts as
     gift_aversion=Real(0.3, -0.5, 2.0),  # to cells from which we would inspire an enemy
     crowding=Real(0.03, -0.15, 0.3),
     occupied_share=Real(0.8, 0.0, 1.6),  # of the worth of a cell that an enemy is on
@@ -50,8 +49,6 @@ SPACE = Space(
     path_mining=Real(0.2, 0.0, 0.8),  # liking for steps onto cells worth mining
     path_burn=Real(0.7, 0.0, 2.0),
     path_axis=Real(0.0, 0.0, 0.5),  # turns lost by a step along the shorter axis
-    path_pressure=Real(0.0, -2.0, 5.0),  # turns gained by a step towards full pressure
-    path_friends=Real(0.0, -0.4, 0.6),  # and towards one more of our ships
     sidestep=Real(0.0, 0.0, 1.2),  # of the rate of a free cell beside the ship, as a second choice
     gift_cost=Real(0.5, 0.0, 1.5),  # of each halite of inspiration that a step gives away
     favour_gain=Real(0.3, 0.0, 1.5),  # or takes away
@@ -69,7 +66,7 @@ SPACE = Space(
     recall_margin=Real(2.0, 0.0, 10.0),
     recall_queue=Real(0.15, 0.0, 0.5),  # more for each ship per structure
     hunter_cargo=Real(60, 0, 400),  # at the recall, emptier ships go ramming instead
-    ambush=Real(0.0, 0.0, 5.0),  # their liking for prey whose home is nearer to them than to it
+    guard=Real(0.0, 0.0, 3000, frozen=True),  # their bounty on a light enemy at our structures
     # Collisions
     help_reach=Real(0.7, 0.45, 0.9),
     help_when_full=Real(0.2, 0.0, 1.0),  # a full ship's weight in the race for a wreck
@@ -118,3 +115,5 @@ SPACE = Space(
     spawn_priority=Real(250, 10, 2000, log=True),  # cost of standing in the way
 )
 PARAMS = SPACE.dtype
+# These gained nothing, but weight files may name them.
+RETIRED = ("ambush", "path_friends", "path_pressure", "pressure_home")

@@ -1,6 +1,6 @@
 """The planner with fixed values that copy what strong contest bots do, and self-play hides."""
 
-from bottune.agents.halite.planner.policy import plan_turn
+from bottune.agents.halite.planner.policy import Planner, plan_turn
 from bottune.agents.halite.planner.space import SPACE
 from bottune.core.agent import Agent
 from bottune.core.space import starting_from
@@ -18,7 +18,7 @@ CRAFT = {  # so that a habit is met in a rival that is otherwise sound
 
 
 def sparring(name: str, **values: float) -> Agent:
-    return Agent(name, plan_turn, starting_from(SPACE, values))
+    return Planner(name, plan_turn, starting_from(SPACE, values))
 
 
 # Outbuilds its rival, and rams loaded ships where it has help.

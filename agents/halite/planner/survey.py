@@ -1,64 +1,47 @@
 """Reading the board: who is where, who dominates each cell, and who inspires whom."""
 
-from bottune.agents.halite.planner.mind import (
-    BAND,
-    BANDS,
-    DIAMOND,
-    FAR,
-    MINING,
-    NOWHERE,
-    STRIP,
-    f32,
-    i64,
-    index,
-)
+import numpy as np
+
+from bottune.agents.halite.planner.blocks import chart_blocks
+from bottune.agents.halite.planner.board import CLOSE, FAVOUR, GIFT, WATCHERS, board_of
+from bottune.agents.halite.planner.diamonds import mark, spots_of, sum_marks, wipe_marks
+from bottune.agents.halite.planner.mind import MINING, NOWHERE, f32, i64, index
 from bottune.agents.halite.planner.spread import (
-    MIDDLE,
-    add_cone,
-    add_diamond,
+    begin_draft,
     blur_columns,
     mean_halite,
-    set_falloff,
     stamp,
     stamp_structures,
 )
-from bottune.core.arrays import Record
-from bottune.core.jit.intrinsics import lowest
+from bottune.core.arrays import Ints, Record
+from bottune.core.jit.intrinsics import count, lowest
 from bottune.games.halite.view import (
     EXTRACT_RATIO,
     HOLD,
     INSPIRATION_RADIUS,
     INSPIRATION_SHIPS,
     INSPIRED_YIELD,
+    MOVES,
     inner,
+    neighbours,
 )
 
 BONUS = (INSPIRED_YIELD - 1) / EXTRACT_RATIO  # of a cell's halite, per inspired turn
+AT_ONCE = 4  # ships of a row that are listed without asking whether there are so many
 OPENING_TURNS = 100
-FAINT = 0.1  # with less of our help about, no ship of ours is near
+GRAIN = 256  # the help of an empty ship, as a whole number
 
 
 @inner
-def chart(mind: Record, view: Record) -> None:
+def chart(mind: Record, view: Record, params: Record) -> None:
     """Note what stays the same for the whole game."""
     size = view.size
     mind.site = mind.homes = NOWHERE
-    for lane in range(STRIP):
-        mind.lane_numbers[lane] = lane
+    for cell in range(view.cells):
+        mind.numbers[cell] = cell
     for gap in range(2 * size + 1):
         mind.gaps[gap] = min(gap % size, -gap % size)
-    for a in range(size):
-        for part in range(BANDS):
-            mind.strip_gaps[a, part * BAND // STRIP] = mind.band_gaps[a, part] = FAR
-        for b in range(size):
-            gap = mind.gaps[size + a - b]
-            mind.strip_gaps[a, b // STRIP] = min(mind.strip_gaps[a, b // STRIP], gap)
-            mind.band_gaps[a, b // BAND] = min(mind.band_gaps[a, b // BAND], gap)
-    for y in range(DIAMOND):
-        for x in range(3 * STRIP):
-            away = abs(y - INSPIRATION_RADIUS) + abs(x - MIDDLE)
-            mind.diamond[y, x] = away <= INSPIRATION_RADIUS
-            mind.cone[y, x] = max(0.0, 1 - away / INSPIRATION_RADIUS)
+    chart_blocks(mind, view, params.far_sight)
 
 
 @inner
@@ -68,88 +51,117 @@ def help_of(cargo: int, params: Record) -> float:
 
 
 @inner
-def list_ships(mind: Record, view: Record, seat: int) -> None:
-    ships = foes = 0
-    own = view.fleets[seat]
+def list_cells(view: Record, rows: Ints) -> int:
+    """Put the cells of a mask for each row in `listed`. Return how many they are."""
+    listed, total = board_of(view).listed, 0
     for y in range(view.size):
-        ours, theirs = own.rows[y], own.enemy_rows[INSPIRATION_RADIUS + y]
-        while ours:
-            cell, ours = index(y * view.size + lowest(ours)), ours & (ours - 1)
-            plan, ship = mind.plans[ships], view.ship_at[cell]
-            plan.ship, plan.id, plan.cargo = ship, own.id[ship], own.cargo[ship]
-            plan.cell = plan.target = cell
-            plan.role, plan.settled = MINING, False
-            ships += 1
-        while theirs:
-            cell, theirs = index(y * view.size + lowest(theirs)), theirs & (theirs - 1)
-            foe, owner, ship = mind.foes[foes], view.ship_owner[cell], view.ship_at[cell]
-            fleet = view.fleets[index(owner)]
-            foe.cell, foe.cargo, foe.owner = cell, fleet.cargo[ship], owner
-            foe.watchers = fleet.watchers[ship]
-            mind.logs[fleet.id[ship]].seen = view.turn
-            foes += 1
-    mind.ships, mind.foe_count = ships, foes
-    mind.largest_fleet = max(mind.largest_fleet, ships)
+        left, first = rows[y], total
+        total += count(left)
+        while True:
+            for place in range(AT_ONCE):
+                listed[index(first + place)], left = y * view.size + lowest(left), left & (left - 1)
+            first += AT_ONCE
+            if not left:
+                break
+    return total
+
+
+@inner
+def list_ships(mind: Record, view: Record, own: Record) -> None:
+    listed = board_of(view).listed
+    mind.ships = list_cells(view, own.rows)
+    mind.largest_fleet = max(mind.largest_fleet, mind.ships)
+    for number in range(mind.ships):
+        cell = index(listed[number])
+        plan, ship = mind.plans[number], view.ship_at[cell]
+        plan.ship, plan.id, plan.cargo = ship, own.id[ship], own.cargo[ship]
+        plan.cell = plan.target = cell
+        plan.role, plan.settled = MINING, False
+        for move in range(MOVES):
+            plan.squares[move] = view.step[cell, move]
+
+
+@inner
+def list_foes(mind: Record, view: Record, seat: int, params: Record) -> None:
+    board = board_of(view)
+    mind.foe_count = list_cells(view, view.fleets[seat].enemy_rows[INSPIRATION_RADIUS:])
+    for number in range(mind.foe_count):
+        foe, cell = board.foes[number], index(board.listed[number])
+        owner, ship = index(view.ship_owner[cell]), view.ship_at[cell]
+        cargo, watchers = view.fleets[owner].cargo[ship], view.fleets[owner].watchers[ship]
+        foe.cell, foe.cargo, foe.owner, foe.watchers = cell, cargo, owner, watchers
+        foe.help = help_of(i64(cargo), params)
+        foe.beside[0], foe.beside[1], foe.beside[2], foe.beside[3] = neighbours(view, cell)
+        foe.spots[0], foe.spots[1] = spots_of(view, cell)
 
 
 @inner
 def map_inspiration(mind: Record, view: Record) -> None:
     """Where enemies inspire us, and where one ship of ours decides whether we inspire them."""
-    for cell in range(view.cells):
-        mind.watchers[cell] = mind.gift[cell] = mind.favour[cell] = 0
+    board = board_of(view)
+    for layer in range(CLOSE):
+        wipe_marks(view, layer)
     for number in range(mind.foe_count):
-        foe = mind.foes[number]
-        add_diamond(mind, view, mind.watchers, foe.cell, 1.0)
-        seen = foe.watchers
-        if INSPIRATION_SHIPS - 1 <= seen <= INSPIRATION_SHIPS:
-            stake = mind.gift if seen < INSPIRATION_SHIPS else mind.favour
-            bonus = min(view.halite[foe.cell], HOLD - foe.cargo) * BONUS
-            add_diamond(mind, view, stake, foe.cell, bonus)
+        foe = board.foes[number]
+        stake = min(view.halite[foe.cell], HOLD - foe.cargo)
+        mark(board, i64(WATCHERS), foe.spots, i64(1))
+        mark(board, i64(GIFT), foe.spots, stake * (foe.watchers == INSPIRATION_SHIPS - 1))
+        mark(board, i64(FAVOUR), foe.spots, stake * (foe.watchers == INSPIRATION_SHIPS))
+    sum_marks(view, board.marks[WATCHERS], False, board.watchers)
+    sum_marks(view, board.marks[GIFT], False, board.gift)
+    sum_marks(view, board.marks[FAVOUR], False, board.favour)
 
 
 @inner
 def map_influence(mind: Record, view: Record, seat: int, params: Record) -> None:
-    set_falloff(mind, view.size, params.help_reach)
+    board = board_of(view)
+    begin_draft(view, params.help_reach)
     for number in range(mind.ships):
         plan = mind.plans[number]
-        stamp(mind, view, plan.cell, help_of(plan.cargo, params))
-    stamp_structures(mind, view, view.fleets[seat], params.help_home)
-    blur_columns(mind, view.size, params.help_reach, mind.friends)
+        stamp(view, plan.cell, help_of(plan.cargo, params))
+    stamp_structures(view, view.fleets[seat], params.help_home)
+    blur_columns(view, params.help_reach, board.friends)
+    begin_draft(view, params.help_reach)
     for number in range(mind.foe_count):
-        foe = mind.foes[number]
-        stamp(mind, view, foe.cell, help_of(foe.cargo, params))
+        foe = board.foes[number]
+        stamp(view, i64(foe.cell), foe.help)
     for player in range(view.players):
         if player != seat:
-            stamp_structures(mind, view, view.fleets[player], params.help_home)
-    blur_columns(mind, view.size, params.help_reach, mind.enemies)
+            stamp_structures(view, view.fleets[player], params.help_home)
+    blur_columns(view, params.help_reach, board.enemies)
 
 
 @inner
 def map_skirmishes(mind: Record, view: Record, params: Record) -> None:
-    """Which side has more ships with room within a few steps, where the two are in touch."""
-    for cell in range(view.cells):
-        mind.close[cell] = 0
+    """Which side has more ships with room within a few steps."""
+    board = board_of(view)
+    wipe_marks(view, i64(CLOSE))
+    marks = board.marks[CLOSE]
     for number in range(mind.ships):
         plan = mind.plans[number]
-        if mind.watchers[plan.cell] > 0:
-            add_cone(mind, view, mind.close, plan.cell, help_of(plan.cargo, params))
+        at, again = spots_of(view, index(plan.cell))
+        marks[index(at)] = marks[index(again)] = i64(GRAIN * help_of(plan.cargo, params))
     for number in range(mind.foe_count):
-        foe = mind.foes[number]
-        if (mind.friends[foe.cell] > FAINT) & (foe.watchers > 0):
-            add_cone(mind, view, mind.close, foe.cell, -help_of(foe.cargo, params))
+        foe = board.foes[number]
+        mark(board, i64(CLOSE), foe.spots, -i64(GRAIN * foe.help) & 0xFFFF)
+    sum_marks(view, marks, True, board.close)
 
 
 @inner
-def map_outlook(mind: Record, view: Record, seat: int, params: Record) -> None:
+def help_close_by(board: Record, cell: int) -> float:
+    """Ours less theirs, in empty ships on the cell itself."""
+    return np.int16(board.close[cell]) / (GRAIN * INSPIRATION_RADIUS)
+
+
+@inner
+def map_outlook(mind: Record, view: Record, params: Record) -> None:
     """The maps that change slowly."""
-    mean_halite(mind, view, params.surroundings_reach, mind.surroundings)
-    set_falloff(mind, view.size, params.pressure_reach)
+    board = board_of(view)
+    mean_halite(view, params.surroundings_reach, mind.surroundings)
+    begin_draft(view, params.pressure_reach)
     for number in range(mind.foe_count):
-        stamp(mind, view, mind.foes[number].cell, 1.0)
-    for player in range(view.players):
-        if player != seat:
-            stamp_structures(mind, view, view.fleets[player], params.pressure_home)
-    blur_columns(mind, view.size, params.pressure_reach, mind.pressure)
+        stamp(view, i64(board.foes[number].cell), 1.0)
+    blur_columns(view, params.pressure_reach, mind.pressure)
     half = f32(params.pressure_half)
     for cell in range(view.cells):
         mind.pressure[cell] /= mind.pressure[cell] + half
@@ -157,15 +169,17 @@ def map_outlook(mind: Record, view: Record, seat: int, params: Record) -> None:
 
 @inner
 def survey(mind: Record, view: Record, seat: int, params: Record) -> None:
+    board = board_of(view)
     if view.turn == 1:
-        chart(mind, view)
+        chart(mind, view, params)
     for cell in range(view.cells):
-        mind.halite[cell] = view.halite[cell]
+        board.halite[cell] = view.halite[cell]
     mind.early = max(0.0, 1 - view.turn / OPENING_TURNS)
-    list_ships(mind, view, seat)
+    list_ships(mind, view, view.fleets[seat])
+    list_foes(mind, view, seat, params)
     map_inspiration(mind, view)
     map_influence(mind, view, seat, params)
     if params.cover:
         map_skirmishes(mind, view, params)
     if view.turn % i64(params.outlook_turns) == 1:
-        map_outlook(mind, view, seat, params)
+        map_outlook(mind, view, params)

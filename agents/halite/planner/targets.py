@@ -1,10 +1,14 @@
 """Giving each miner a cell of its own, by halite per turn.
 
-The map is searched in blocks of BAND by STRIP cells. A bound on the rates in each block rules out
-most of them, and never the best cell.
+A ship rates every cell in a patch round it. Further off, a bound on the rates in each block rules
+out most blocks, and never the best cell.
 """
 
-from bottune.agents.halite.grid import distance_home
+import numpy as np
+
+from bottune.agents.halite.planner.blocks import BEYOND, NEAR_SIGHT, NEAREST, window_start, windows
+from bottune.agents.halite.planner.board import board_of
+from bottune.agents.halite.planner.combat import bounty
 from bottune.agents.halite.planner.homeward import should_unload
 from bottune.agents.halite.planner.mind import (
     BAND,
@@ -12,8 +16,7 @@ from bottune.agents.halite.planner.mind import (
     FAR,
     MINING,
     RETURNING,
-    STRIP,
-    STRIPS,
+    WINDOW,
     f32,
     i32,
     i64,
@@ -23,12 +26,18 @@ from bottune.agents.halite.planner.worth import rate_here, value_map
 from bottune.core.arrays import Record
 from bottune.core.jit.intrinsics import lowest
 from bottune.games.halite.lanes import Lanes, greater, highest, lesser, load, passing, raw, where
-from bottune.games.halite.view import HOLD, MAX_CELLS, NOBODY, distance, inlined, inner, wrap
+from bottune.games.halite.view import (
+    HOLD,
+    INSPIRATION_RADIUS,
+    MAX_CELLS,
+    NOBODY,
+    distance,
+    inlined,
+    inner,
+)
 
-NEAR_SIGHT = 3  # rows searched to the north and to the south
 LOOK_TURNS = 5  # between a ship's far searches
 CONTENT = 1.5  # a ship that mines at this many times the fleet's pace makes none
-STAGES = (0, 3, 11, BANDS)  # of bands, outwards, that are bounded together; 8 fill a word
 ROUNDING = 0.01  # taken off the turns in a bound, so that it holds in 32-bit arithmetic
 PACE_MEMORY = 0.9
 LEAST_RATE = 1.0
@@ -46,117 +55,129 @@ def rate_of(bid: int) -> float:
 
 
 @inlined
-def bid_on_strip(
-    mind: Record, view: Record, plan: Record, first: int, away: Lanes, params: Record
+def bid_on_cells(
+    mind: Record, view: Record, plan: Record, first: int, count: int, away: Lanes, params: Record
 ) -> Lanes:
-    """The ship's bids for the cells from `first` on, which are `away`; 0 where it would not win."""
-    haul = load(mind.haul, first, STRIP)
+    """The ship's bids for `count` cells from `first` on, which are `away`; 0 if out of time."""
+    board = board_of(view)
+    haul = load(mind.haul, first, count)
     trust = greater(1 - params.inspiration_fade * away, 0)
-    worth = load(mind.worth, first, STRIP) + load(mind.worth_now, first, STRIP) * trust
-    worth = lesser(worth, plan.most) * (1 - plan.exposure * load(mind.danger, first, STRIP))
-    turns = away + (params.visit_turns + haul * mind.hauling) + plan.load * (haul - plan.haul)
-    bids = raw(worth / turns) & -MAX_CELLS | load(mind.lane_numbers, 0, STRIP) + first
-    in_time = away + haul < view.turns - view.turn
-    return where((away > 0) & in_time & (bids > load(mind.top_bid, first, STRIP)), bids, 0)
+    worth = load(board.worth, first, count) + load(board.worth_now, first, count) * trust
+    worth = lesser(worth, plan.most) * (1 - plan.exposure * load(board.danger, first, count))
+    turns = away + load(board.visit, first, count) + plan.load * (haul - plan.haul)
+    bids = raw(worth / turns) & -MAX_CELLS | load(mind.numbers, first, count)
+    return where((away > 0) & (away + haul < view.turns - view.turn), bids, 0)
 
 
 @inlined
 def bid_on_last_target(mind: Record, view: Record, plan: Record, params: Record) -> int:
     here, target = index(plan.cell), index(mind.logs[index(plan.id)].target)
-    first = target & -STRIP
-    across = load(mind.gaps, view.size + (view.x[target] & -STRIP) - view.x[here], STRIP)
+    across = load(mind.gaps, view.size + view.x[target] - view.x[here], 1)
     away = across + mind.gaps[index(view.size + view.y[target] - view.y[here])]
-    bids = bid_on_strip(mind, view, plan, first, away, params)
-    return highest(where(load(mind.lane_numbers, 0, STRIP) == target - first, bids, 0))
+    return highest(bid_on_cells(mind, view, plan, target, 1, away, params))
 
 
 @inlined
-def bid_on_block(
-    mind: Record, view: Record, plan: Record, band: int, strip: int, sight: int, params: Record
+def if_winning(board: Record, bid: int) -> int:
+    return bid * (bid > board.top_bid[bid & MAX_CELLS - 1])
+
+
+@inlined
+def raise_bids(
+    mind: Record, view: Record, plan: Record, first: int, away: Lanes, best: Lanes, params: Record
 ) -> Lanes:
-    here, size = index(plan.cell), view.size
-    across = load(mind.gaps, size + strip * STRIP - view.x[here], STRIP)
-    best = raw(across) & 0
-    for row in range(BAND):
-        y = band * BAND + row
-        down = mind.gaps[index(size + y - view.y[here])]
-        away = across + (down if down <= f32(sight) else FAR)
-        best = greater(best, bid_on_strip(mind, view, plan, y * size + strip * STRIP, away, params))
-    return best
+    """`best`, raised by the bids that would win a cell of the window from `first` on."""
+    bids = bid_on_cells(mind, view, plan, first, WINDOW, away, params)
+    return where(bids > load(board_of(view).top_bid, first, WINDOW), greater(bids, best), best)
 
 
 @inlined
-def promising(mind: Record, view: Record, plan: Record, band: int, bid: int, params: Record) -> int:
-    """The set of the band's blocks that may hold a better cell than that of `bid`."""
-    here, blocks = index(plan.cell), band * STRIPS
-    away = load(mind.strip_gaps, view.x[here] * STRIPS, STRIPS) + mind.band_gaps[view.y[here], band]
-    trust = greater(1 - params.inspiration_fade * away, 0)
-    now = load(mind.top_worth_now, blocks, STRIPS)
-    worth = lesser(load(mind.top_worth, blocks, STRIPS) + now * trust, plan.most)
-    haul = load(mind.least_haul, blocks, STRIPS)
-    turns = greater(away, 1) + haul * mind.hauling + plan.load * (haul - plan.haul)
-    turns = turns + (params.visit_turns - ROUNDING)
-    return passing((worth >= turns * rate_of(bid)) & (away < FAR))
+def search_patch(mind: Record, view: Record, plan: Record, bid: int, params: Record) -> int:
+    here = index(plan.cell)
+    x = window_start(view, i64(view.x[here]) - WINDOW // 2)
+    across = load(mind.gaps, view.size + x - view.x[here], WINDOW)
+    best = raw(across) & 0 | bid
+    for down in range(-NEAR_SIGHT, NEAR_SIGHT + 1):
+        row = view.row_start[index(view.y[here] + INSPIRATION_RADIUS + down)]
+        best = raise_bids(mind, view, plan, row + x, across + abs(down), best, params)
+    return highest(best)
 
 
 @inlined
-def band_outwards(own: int, place: int, bands: int) -> int:
-    """The ship's own band, then those to its north and south in turn."""
-    return wrap(own + (place >> 1 ^ -(place & 1)), bands)
+def promising(
+    mind: Record, view: Record, plan: Record, bid: int, sight: float, params: Record
+) -> int:
+    """The set of blocks in sight that may hold a better cell than that of `bid`."""
+    board, here, blocks = board_of(view), index(plan.cell), 0
+    rows, across = mind.down[view.y[here]], mind.across[view.x[here]]
+    down, beyond = load(rows, NEAREST * BANDS, BANDS), load(rows, BEYOND * BANDS, BANDS)
+    down, beyond = where(down > sight, FAR, down), where(beyond > sight, FAR, beyond)
+    for window in range(windows(view)):
+        first = window * BANDS
+        away = lesser(down + across[BEYOND, window], beyond + across[NEAREST, window])
+        trust = greater(1 - params.inspiration_fade * away, 0)
+        worth = (
+            load(board.top_worth, first, BANDS) + load(board.top_worth_now, first, BANDS) * trust
+        )
+        haul = load(mind.least_haul, first, BANDS)
+        turns = away + haul * mind.hauling + plan.load * (haul - plan.haul)
+        turns = turns + (params.visit_turns - ROUNDING)
+        blocks |= (
+            passing((lesser(worth, plan.most) >= turns * rate_of(bid)) & (away < FAR)) << first
+        )
+    return blocks
 
 
 @inner
 def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
-    """The best bid for the last target or a cell nearby and, now and then, for one far off."""
-    log, sight = mind.logs[index(plan.id)], i64(NEAR_SIGHT)
-    best = bid_on_last_target(mind, view, plan, params)
-    y, bands = view.y[index(plan.cell)], view.size // BAND
-    own_band, own_strip = y // BAND, view.x[index(plan.cell)] // STRIP
-    due = (best == 0) | (view.turn >= log.looked + LOOK_TURNS)
-    bids = greater(bid_on_block(mind, view, plan, own_band, own_strip, sight, params), best)
-    best = highest(bids)
-    if due & (max(plan.rate_here, params.far_content * rate_of(best)) < CONTENT * mind.pace):
-        sight, log.looked = i64(params.far_sight), view.turn
-    seen = min(bands, 2 * ((sight + BAND - 1) // BAND) + 1)
-    for stage in range(1 + (seen > STAGES[1]) + (seen > STAGES[2])):
-        first, blocks = STAGES[stage], 0
-        for place in range(first, min(STAGES[stage + 1], seen)):
-            band = band_outwards(own_band, place, bands)
-            strips = promising(mind, view, plan, band, best, params)
-            blocks |= strips * (mind.band_gaps[y, index(band)] <= sight) << STRIPS * (place - first)
-        blocks &= ~((stage == 0) << own_strip)
-        while blocks:
-            block, blocks = index(lowest(blocks)), blocks & (blocks - 1)
-            band, strip = band_outwards(own_band, first + block // STRIPS, bands), block % STRIPS
-            bids = greater(bids, bid_on_block(mind, view, plan, band, strip, sight, params))
-        best = highest(bids)
-    return best
+    """The best bid for the last target or a cell in the rows nearby and, now and then, far off."""
+    log, last = mind.logs[index(plan.id)], if_winning(board_of(view), plan.last_bid)
+    bid, here, size = search_patch(mind, view, plan, last, params), index(plan.cell), view.size
+    due = (last == 0) | (view.turn >= log.looked + LOOK_TURNS)
+    far = due & (max(plan.rate_here, params.far_content * rate_of(bid)) < CONTENT * mind.pace)
+    sight = f32(params.far_sight if far else NEAR_SIGHT)
+    log.looked = view.turn if far else log.looked
+    blocks = promising(mind, view, plan, bid, sight, params)
+    if not blocks:
+        return bid
+    best = load(mind.numbers, 0, WINDOW) & 0 | bid
+    while blocks:
+        block, blocks = index(lowest(blocks)), blocks & (blocks - 1)
+        x, top = window_start(view, block // BANDS * WINDOW), block % BANDS * BAND
+        across = load(mind.gaps, size + x - view.x[here], WINDOW)
+        first, at = top * size + x, size + top - view.y[here]
+        for row in range(BAND):
+            away = across + mind.sights[index(far), np.uint64(at + row)]
+            best = raise_bids(mind, view, plan, first + row * size, away, best, params)
+    return highest(best)
 
 
 @inner
-def place_bid(mind: Record, number: int, bid: int, params: Record) -> int:
+def place_bid(mind: Record, board: Record, number: int, bid: int) -> int:
     """Claim the cell of `bid` or, if staying pays more, the ship's own. Return who is outbid."""
     plan = mind.plans[number]
     plan.rate = rate_of(bid)
-    plan.target = plan.claim = bid % MAX_CELLS if plan.rate > 0 else plan.cell
-    if plan.rate_here >= plan.rate:
-        bid, plan.claim = bid_for(params.stay_claim * plan.rate_here, plan.cell), plan.cell
-    if bid <= mind.top_bid[plan.claim]:
+    plan.target = bid & MAX_CELLS - 1 if plan.rate > 0 else plan.cell
+    stays = plan.rate_here >= plan.rate  # a coin toss to the processor, so nothing branches on it
+    bid += stays * (plan.own_bid - bid)
+    cell = plan.claim = index(plan.target + stays * (plan.cell - plan.target))
+    top, holder = board.top_bid[cell], board.top_bidder[cell]
+    if bid <= top:
         return NOBODY
-    outbid = mind.top_bidder[plan.claim] if mind.top_bid[plan.claim] else NOBODY
-    mind.top_bid[plan.claim], mind.top_bidder[plan.claim] = bid, number
-    return outbid
+    board.top_bid[cell], board.top_bidder[cell] = bid, number
+    return holder if top else NOBODY
 
 
 @inner
-def withdraw_bid(mind: Record, number: int) -> None:
-    claim = mind.plans[number].claim
-    mind.top_bid[claim] *= mind.top_bidder[claim] != number
+def withdraw_bid(mind: Record, board: Record, number: int) -> None:
+    claim = index(mind.plans[number].claim)
+    board.top_bid[claim] *= board.top_bidder[claim] != number
 
 
 @inner
 def assign_targets(mind: Record, view: Record, params: Record) -> None:
     """Match miners to cells by deferred acceptance, starting from last turn's matching."""
+    board = board_of(view)
     value_map(mind, view, params)
     for number in range(mind.ships):
         plan = mind.plans[number]
@@ -165,13 +186,18 @@ def assign_targets(mind: Record, view: Record, params: Record) -> None:
             plan.load, plan.haul = params.haul_loaded * plan.cargo / HOLD, mind.haul[plan.cell]
             plan.exposure = min(1.0, params.target_danger * plan.cargo / HOLD)
             plan.rate_here = rate_here(mind, view, plan, params)
-            place_bid(mind, number, bid_on_last_target(mind, view, plan, params), params)
+            plan.own_bid = bid_for(params.stay_claim * plan.rate_here, plan.cell)
+            plan.last_bid = bid_on_last_target(mind, view, plan, params)
+    for number in range(mind.ships):
+        plan = mind.plans[number]
+        if plan.role == MINING:
+            place_bid(mind, board, number, if_winning(board, plan.last_bid))
     for first in range(mind.ships):
         number = first if mind.plans[first].role == MINING else NOBODY
         while number != NOBODY:
-            withdraw_bid(mind, number)
+            withdraw_bid(mind, board, number)
             bid = search(mind, view, mind.plans[number], params)
-            number = place_bid(mind, number, bid, params)
+            number = place_bid(mind, board, number, bid)
             number = number if number <= first else NOBODY  # a later ship has its turn anyway
 
 
@@ -193,14 +219,12 @@ def confirm_targets(mind: Record, view: Record, params: Record) -> None:
 
 @inner
 def choose_prey(mind: Record, view: Record, plan: Record, params: Record) -> None:
-    """Aim a ship with nothing left to bring home at the richest enemy nearby."""
+    """Aim a ship with nothing left to bring home at the best prize nearby."""
+    board = board_of(view)
     plan.rate = 0.0
     for number in range(mind.foe_count):
-        foe = mind.foes[number]
-        rate = foe.cargo / (distance(view, plan.cell, foe.cell) + 2.0) / 10
-        if params.ambush and rate * (1 + params.ambush) > plan.rate:
-            fleet = view.fleets[foe.owner]
-            sooner = distance_home(view, fleet, plan.cell) < distance_home(view, fleet, foe.cell)
-            rate *= 1 + params.ambush * sooner
+        foe = board.foes[number]
+        prize = foe.cargo + bounty(mind, i64(foe.cell), i64(foe.cargo), params)
+        rate = prize / (distance(view, plan.cell, foe.cell) + 2.0) / 10
         if rate > plan.rate:
             plan.rate, plan.target = rate, foe.cell

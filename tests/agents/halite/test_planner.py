@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
+from bottune.agents.halite.planner.board import BOARD
 from bottune.agents.halite.planner.mind import MIND
 from bottune.agents.halite.planner.policy import PLANNER
 from bottune.agents.halite.planner.space import SPACE
@@ -38,6 +39,11 @@ def decide(match, **params):
     return match.orders[0]["move"].tolist(), memory[: MIND.itemsize].view(MIND)[0]
 
 
+def board_in(match):
+    """The maps of the seat that thought last."""
+    return match.view["scratch"][: BOARD.itemsize].view(BOARD)[0]
+
+
 def run(match, turns, **params):
     for _ in range(turns):
         match.decide([seat_of(PLANNER, **params)])
@@ -51,12 +57,13 @@ def side(agent, params, games):
 def test_the_maps_of_influence_and_inspiration_are_the_textbook_ones():
     enemies = [(0, 0, 0), (31, 2, 1000), (12, 30, 500)]
     match = scene([(5, 5, 0)], enemies)
-    _, mind = decide(match, help_reach=0.5, help_when_full=0.2, help_home=0)
+    decide(match, help_reach=0.5, help_when_full=0.2, help_home=0)
+    board = board_in(match)
     away = np.array(
         [[distance(match.view, at(x, y), c) for c in range(1024)] for x, y, _ in enemies]
     )
-    assert mind["enemies"][:1024] == pytest.approx([1, 0.2, 0.6] @ 0.5**away, abs=1e-3)
-    assert (mind["watchers"][:1024] == (away <= 4).sum(axis=0)).all()
+    assert board["enemies"][:1024] == pytest.approx([1, 0.2, 0.6] @ 0.5**away, abs=1e-3)
+    assert (board["watchers"][:1024] == (away <= 4).sum(axis=0)).all()
 
 
 def test_the_nearer_ship_gets_the_best_cell_and_the_other_the_next_best():
@@ -115,7 +122,8 @@ def test_squares_are_assigned_as_well_as_by_trying_everything(seed):
     rng, view, mind = np.random.default_rng(seed), scene().view, np.zeros(1, MIND)[0]
     cells = rng.choice([at(x, y) for x in (31, 0, 1) for y in (0, 1)], 5, replace=False)
     plans, ships = mind["plans"][:5], np.arange(5)
-    mind["ships"], plans["cell"], plans["utility"] = 5, cells, rng.normal(size=(5, MOVES))
+    mind["ships"], plans["cell"], plans["squares"] = 5, cells, view["step"][cells]
+    plans["utility"] = rng.normal(size=(5, MOVES))
     assign_squares(mind, view)
     every = np.array(list(itertools.product(range(MOVES), repeat=5)))
     apart = np.diff(np.sort(view["step"][cells, every].astype(int))).all(axis=1)

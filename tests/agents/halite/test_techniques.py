@@ -10,7 +10,7 @@ from bottune.agents.halite.planner.space import SPACE
 from bottune.agents.halite.planner.sparring import MATCHER, RAIDER, SEEKER
 from bottune.games.halite.match import Match
 from bottune.games.halite.view import EAST, NORTH, SIZES, STAY, WEST, new_memory, survey
-from tests.agents.halite.test_planner import decide
+from tests.agents.halite.test_planner import board_in, decide
 from tests.games.halite.scenes import at, scene, ships_of
 
 
@@ -47,9 +47,8 @@ def test_the_search_by_blocks_finds_the_best_cell_of_the_whole_map(size):
         seat.think()
 
         mind, plan = seat.mind, seat.mind["plans"][0]
-        worth, now, haul, danger = (
-            mind[k][:cells] for k in ("worth", "worth_now", "haul", "danger")
-        )
+        worth, now, danger = (board_in(match)[k][:cells] for k in ("worth", "worth_now", "danger"))
+        haul = mind["haul"][:cells]
         gaps = np.abs(np.array(np.divmod(np.arange(cells), size)).T - divmod(here, size))
         away = np.minimum(gaps, size - gaps).sum(axis=1)
         trust = np.maximum(0, 1 - params["inspiration_fade"] * away)
