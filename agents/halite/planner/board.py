@@ -19,7 +19,6 @@ MAPS = (
     "escort",  # our ships in that area
     "worth",  # of a visit in the far future
     "worth_now",  # what a visit at once adds to that
-    "visit",  # turns charged for a visit and for the haul from there
     "cost_home",  # in halite, of the cheapest way home
     "toll",  # of one step on that way
     "draft",  # what is to be blurred

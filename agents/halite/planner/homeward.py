@@ -20,8 +20,10 @@ from bottune.games.halite.view import (
     HOLD,
     MAX_CELLS,
     MOVE_COST_RATIO,
+    MOVES,
     NORTH,
     SOUTH,
+    STAY,
     STRIP,
     WEST,
     distance,
@@ -50,7 +52,7 @@ def sort_outwards(mind: Record, view: Record) -> None:
         mind.ring_start[ring + 1] += mind.ring_start[ring]
     for cell in range(view.cells):
         own = index(mind.distance_home[cell])
-        mind.outwards[mind.ring_start[own]] = cell
+        store(mind.outwards, MOVES * mind.ring_start[own], load(view.step, MOVES * cell, MOVES))
         mind.ring_start[own] += 1
 
 
@@ -92,11 +94,11 @@ def price_ways_home(mind: Record, view: Record, params: Record) -> None:
         board.cost_home[cell] = FAR
     cost, homes = board.cost_home, mind.ring_start[0]
     for place in range(homes):
-        cost[mind.outwards[place]] = 0
+        cost[mind.outwards[place, STAY]] = 0
     for place in range(homes, mind.ring_start[min(int(farthest) + 1, view.size)]):
-        here = mind.outwards[place]
-        north, south = cost[view.step[here, NORTH]], cost[view.step[here, SOUTH]]
-        east, west = cost[view.step[here, EAST]], cost[view.step[here, WEST]]
+        step = mind.outwards[index(place)]
+        here, north, south = step[STAY], cost[step[NORTH]], cost[step[SOUTH]]
+        east, west = cost[step[EAST]], cost[step[WEST]]
         along, across = north if north < south else south, east if east < west else west
         cost[here] = board.toll[here] + (along if along < across else across)
 

@@ -84,7 +84,7 @@ MIND = np.dtype(
         ("across", "f4", (MAX_SIZE, 2, WINDOWS)),  # from a column to each window; see blocks.py
         ("down", "f4", (MAX_SIZE, 2, BANDS)),  # likewise from a row to each band
         ("least_haul", "f4", (WINDOWS, BANDS)),
-        ("numbers", "i4", MAP_LENGTH),  # of the cells, to be loaded as lanes
+        ("lanes", "i4", WINDOW),  # 0, 1, 2 and so on
         ("headed", "u2", MAX_CELLS),  # the last turn on which we sent a ship to the cell
         ("habits", HABIT, (MAX_PLAYERS, SITUATIONS, ODDS + 1)),
         ("chances", CHANCE, MAX_SHIPS * MOVES * MOVES),
@@ -95,7 +95,7 @@ MIND = np.dtype(
         ("early", "f8"),  # from 1 on the first turn to 0 after the opening
         ("logs", LOG, MAX_SHIP_IDS),  # by ship id
         ("plans", PLAN, MAX_SHIPS),
-        ("outwards", "u2", MAX_CELLS),  # all cells, by distance from home
+        ("outwards", "u2", (MAX_CELLS, MOVES)),  # each cell's `step`, by distance from home
         ("ring_start", "u2", MAX_SIZE + 2),
         ("ships", "i8"),
         ("foe_count", "i8"),

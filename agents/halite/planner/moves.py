@@ -6,6 +6,7 @@ from bottune.agents.halite.planner.homeward import recall_margin
 from bottune.agents.halite.planner.mind import BUILDING, HUNTING, MINING, RETURNING, f32, i64, index
 from bottune.agents.halite.planner.survey import BONUS, help_close_by, help_of
 from bottune.agents.halite.planner.targets import choose_prey
+from bottune.agents.halite.planner.worth import visit_turns
 from bottune.core.arrays import Record
 from bottune.core.jit.intrinsics import lowest
 from bottune.games.halite.view import (
@@ -36,12 +37,10 @@ def mining_yield(board: Record, cell: int, cargo: int) -> float:
 
 
 @inner
-def rate_beside(board: Record, plan: Record, cell: int) -> float:
+def rate_beside(mind: Record, board: Record, plan: Record, cell: int, params: Record) -> float:
     """Halite per turn from a cell next to the ship, unless another has claimed it."""
-    worth = min(board.worth[cell] + board.worth_now[cell], plan.most) * f32(
-        board.top_bid[cell] == 0
-    )
-    return worth / (f32(1) + board.visit[cell])
+    worth = min(board.worth[cell] + board.worth_now[cell], plan.most)
+    return worth * f32(board.top_bid[cell] == 0) / (f32(1) + visit_turns(mind, index(cell), params))
 
 
 @inner
@@ -65,7 +64,7 @@ def weigh_approach(mind: Record, view: Record, plan: Record, params: Record) -> 
         passing -= params.path_burn * (board.halite[cell] / MOVE_COST_RATIO)
         utility = share * plan.rate + passing * (cell != target)
         if params.sidestep and plan.role == MINING:
-            second_choice = min(plan.rate, rate_beside(board, plan, cell))
+            second_choice = min(plan.rate, rate_beside(mind, board, plan, cell, params))
             utility = max(utility, params.sidestep * second_choice)
         plan.utility[move] = min(utility, ceiling)
 

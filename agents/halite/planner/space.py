@@ -29,6 +29,7 @@ SPACE = Space(
     outlook_turns=Integer(3, 2, 12, frozen=True),  # between updates of surroundings and pressure
     far_sight=Integer(15, 3, 32, frozen=True),  # rows that a far search covers, north and south
     far_content=Real(0.0, 0.0, 2.0, frozen=True),  # none is made if this times a near rate is ample
+    block_margin=Real(0.0, 0.0, 2.0, frozen=True),  # share by which a block must promise more
     # Halite per turn
     visit_turns=Real(2.0, 0.6, 12.0, log=True),
     haul_empty=Real(0.2, 0.0, 0.6),  # turns charged per step from a cell to home

@@ -1,7 +1,7 @@
 """Giving each miner a cell of its own, by halite per turn.
 
 A ship rates every cell in a patch round it. Further off, a bound on the rates in each block rules
-out most blocks, and never the best cell.
+out most blocks and, without a `block_margin`, never the best cell.
 """
 
 import numpy as np
@@ -64,8 +64,8 @@ def bid_on_cells(
     trust = greater(1 - params.inspiration_fade * away, 0)
     worth = load(board.worth, first, count) + load(board.worth_now, first, count) * trust
     worth = lesser(worth, plan.most) * (1 - plan.exposure * load(board.danger, first, count))
-    turns = away + load(board.visit, first, count) + plan.load * (haul - plan.haul)
-    bids = raw(worth / turns) & -MAX_CELLS | load(mind.numbers, first, count)
+    turns = away + (params.visit_turns + haul * mind.hauling) + plan.load * (haul - plan.haul)
+    bids = raw(worth / turns) & -MAX_CELLS | load(mind.lanes, 0, count) + first
     return where((away > 0) & (away + haul < view.turns - view.turn), bids, 0)
 
 
@@ -112,6 +112,7 @@ def promising(
     rows, across = mind.down[view.y[here]], mind.across[view.x[here]]
     down, beyond = load(rows, NEAREST * BANDS, BANDS), load(rows, BEYOND * BANDS, BANDS)
     down, beyond = where(down > sight, FAR, down), where(beyond > sight, FAR, beyond)
+    to_beat = rate_of(bid) * (1 + params.block_margin)
     for window in range(windows(view)):
         first = window * BANDS
         away = lesser(down + across[BEYOND, window], beyond + across[NEAREST, window])
@@ -122,9 +123,7 @@ def promising(
         haul = load(mind.least_haul, first, BANDS)
         turns = away + haul * mind.hauling + plan.load * (haul - plan.haul)
         turns = turns + (params.visit_turns - ROUNDING)
-        blocks |= (
-            passing((lesser(worth, plan.most) >= turns * rate_of(bid)) & (away < FAR)) << first
-        )
+        blocks |= passing((lesser(worth, plan.most) >= turns * to_beat) & (away < FAR)) << first
     return blocks
 
 
@@ -140,7 +139,7 @@ def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
     blocks = promising(mind, view, plan, bid, sight, params)
     if not blocks:
         return bid
-    best = load(mind.numbers, 0, WINDOW) & 0 | bid
+    best = load(mind.lanes, 0, WINDOW) & 0 | bid
     while blocks:
         block, blocks = index(lowest(blocks)), blocks & (blocks - 1)
         x, top = window_start(view, block // BANDS * WINDOW), block % BANDS * BAND

@@ -22,7 +22,6 @@ def value_cells(mind: Record, view: Record, params: Record) -> None:
     around, aversion = f32(params.surroundings_weight), f32(params.gift_aversion)
     crowding = f32(params.crowding)
     mind.hauling = params.haul_empty + params.haul_growing * mind.growing
-    visit, hauling = f32(params.visit_turns), f32(mind.hauling)
     pull = f32(params.site_pull * (mind.site != NOWHERE)) / PULL_STEPS
     for cell in range(view.cells):
         watchers, halite, haul = f32(board.watchers[cell]), board.halite[cell], mind.haul[cell]
@@ -36,7 +35,7 @@ def value_cells(mind: Record, view: Record, params: Record) -> None:
         board.danger[cell] = enemies / (enemies + crowd + f32(1))
         share = f32(1) - crowding * crowd / (f32(1) + f32(0.5) * crowd)
         board.worth[cell], board.worth_now[cell] = worth * share, worth_now * share
-        board.visit[cell], board.top_bid[cell] = visit + haul * hauling, 0
+        board.top_bid[cell] = 0
 
 
 @inner
@@ -85,6 +84,12 @@ def value_map(mind: Record, view: Record, params: Record) -> None:
 
 
 @inner
+def visit_turns(mind: Record, cell: int, params: Record) -> float:
+    """What is charged for a visit, and for the haul from there."""
+    return f32(params.visit_turns) + mind.haul[cell] * f32(mind.hauling)
+
+
+@inner
 def rate_here(mind: Record, view: Record, plan: Record, params: Record) -> float:
     """Halite per turn from staying, on the scale of the rates of targets."""
     board = board_of(view)
@@ -98,4 +103,4 @@ def rate_here(mind: Record, view: Record, plan: Record, params: Record) -> float
     worth *= 1 + params.stay_by_one * (board.watchers[cell] == 1)
     worth *= 1 + params.stay_late * view.turn / view.turns
     worth *= 1 - plan.exposure * board.danger[cell]
-    return params.stay_bonus * worth / board.visit[cell]
+    return params.stay_bonus * worth / visit_turns(mind, cell, params)

@@ -8,9 +8,11 @@ from bottune.agents.halite.planner.mind import MIND
 from bottune.agents.halite.planner.policy import PLANNER
 from bottune.agents.halite.planner.space import SPACE
 from bottune.agents.halite.planner.sparring import BULLY
+from bottune.agents.halite.planner.survey import GRAIN
 from bottune.agents.halite.planner.traffic import assign_squares
 from bottune.agents.halite.sparring import IDLE, RAMMER
-from bottune.core.weights import read_weight_file
+from bottune.core.errors import InputError
+from bottune.core.weights import WeightFile, WeightSet, read_weight_file
 from bottune.games.halite.match import Match, play_games
 from bottune.games.halite.rules import TERMINATED
 from bottune.games.halite.view import (
@@ -18,6 +20,7 @@ from bottune.games.halite.view import (
     EAST,
     MOVES,
     PLAYER_COUNTS,
+    SCRATCH_BYTES,
     SIZES,
     STAY,
     WEST,
@@ -64,6 +67,21 @@ def test_the_maps_of_influence_and_inspiration_are_the_textbook_ones():
     )
     assert board["enemies"][:1024] == pytest.approx([1, 0.2, 0.6] @ 0.5**away, abs=1e-3)
     assert (board["watchers"][:1024] == (away <= 4).sum(axis=0)).all()
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_sums_over_the_range_of_inspiration_wrap_round_every_size_of_map(size):
+    match, cells = Match(size, 2, seed=1), size * size
+    ships = np.random.default_rng(size).permutation(cells)[:120]
+    for fleet, own in zip(match.fleets, np.split(ships, [40]), strict=True):
+        fleet["ships"], fleet["cell"][: len(own)] = len(own), own
+    survey(match.view)
+    decide(match, cover=0.1)
+    gaps = np.abs(np.divmod(np.arange(cells), size) - np.array(np.divmod(ships, size)).T[..., None])
+    away, board = np.minimum(gaps, size - gaps).sum(axis=1), board_in(match)
+    inside = GRAIN * np.maximum(0, 4 - away)
+    assert (board["watchers"][:cells] == (away[40:] <= 4).sum(axis=0)).all()
+    assert (board["close"][:cells].view("i2") == inside[:40].sum(0) - inside[40:].sum(0)).all()
 
 
 def test_the_nearer_ship_gets_the_best_cell_and_the_other_the_next_best():
@@ -177,6 +195,31 @@ def test_a_game_does_not_depend_on_the_one_before():
     sides = [side(PLANNER, {}, 3), side(BULLY, {}, 3)]
     first, _, again = play_games(32, 2, *sides, np.array([5, 6, 5]), np.zeros(3, int))["scores"]
     assert first.tolist() == again.tolist()
+
+
+def test_what_is_left_in_the_scratch_space_changes_nothing():
+    assert BOARD.itemsize <= SCRATCH_BYTES
+    rng, clean, soiled = np.random.default_rng(0), Match(40, 4, seed=2), Match(40, 4, seed=2)
+    policy, weights = seat_of(PLANNER, **PLANNER.tuned({"players": 4, "size": 40}))
+    litter = rng.integers(256, size=2 * SCRATCH_BYTES, dtype=np.uint8)
+    memory = new_memory(4)
+    while not clean.over:
+        clean.decide([(policy, weights)] * 4)
+        for seat, orders in enumerate(soiled.orders):
+            soiled.view["scratch"] = litter[rng.integers(SCRATCH_BYTES) :][:SCRATCH_BYTES]
+            policy(soiled.view, seat, weights, memory[seat], orders)
+        assert clean.orders.tobytes() == soiled.orders.tobytes()
+        clean.advance()
+        soiled.advance()
+
+
+def test_a_weight_file_may_name_a_retired_parameter_but_no_unknown_one():
+    def read(**params):
+        return PLANNER.read(WeightFile("halite", "planner", 1, [WeightSet({}, params)]), {})
+
+    assert read(ambush=2.0, loot=3.0) == SPACE.start | {"loot": 3.0}
+    with pytest.raises(InputError, match="ambsh"):
+        read(ambsh=2.0)
 
 
 def test_only_sets_that_proved_better_ship_and_for_both_player_counts():

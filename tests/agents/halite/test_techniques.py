@@ -27,8 +27,10 @@ class Seat:
 
 
 @pytest.mark.parametrize("size", SIZES)
-def test_the_search_by_blocks_finds_the_best_cell_of_the_whole_map(size):
-    params = PLANNER.tuned({"players": 2, "size": size}) | {"far_sight": 32, "far_content": 0}
+@pytest.mark.parametrize("margin", [0, 0.5])
+def test_the_search_by_blocks_finds_the_best_cell_of_the_whole_map_but_for_its_margin(size, margin):
+    params = PLANNER.tuned({"players": 2, "size": size})
+    params |= {"far_sight": 32, "far_content": 0, "block_margin": margin}
     for seed in range(1, 9):
         match, cells = Match(size, 2, seed), size * size
         view, rng = match.view, np.random.default_rng(seed)
@@ -55,7 +57,7 @@ def test_the_search_by_blocks_finds_the_best_cell_of_the_whole_map(size):
         gain = np.minimum(worth + now * trust, plan["most"]) * (1 - plan["exposure"] * danger)
         turns = away + params["visit_turns"] + haul * mind["hauling"]
         rates = gain / (turns + plan["load"] * (haul - haul[here])) * (away > 0)
-        assert rates[plan["target"]] == pytest.approx(rates.max(), rel=1e-3)
+        assert rates[plan["target"]] * (1.001 + margin) >= rates.max()
 
 
 @pytest.mark.parametrize(("pull", "beside"), [(0, 0), (2, 2)])
@@ -101,6 +103,13 @@ def test_a_dwindling_fleet_keeps_enough_in_the_bank_not_to_go_bankrupt(bank, shi
     match.fleets[0]["ships"], match.view["turn"] = ships, 2
     survey(match.view)
     assert seat.think()["spawn"] == spawns
+
+
+@pytest.mark.parametrize(("guard", "move"), [(0, WEST), (600, EAST)])
+def test_at_the_recall_an_empty_ship_sinks_an_enemy_that_waits_by_the_shipyard(guard, move):
+    match = scene([(6, 15, 0)], [(7, 15, 0), (1, 15, 400)], halite=0)
+    match.view["turns"] = 5
+    assert decide(match, guard=guard)[0][0] == move
 
 
 @pytest.mark.parametrize("rams", [False, True])
