@@ -1,6 +1,6 @@
 """Elo regret on six synthetic problems: our optimizers at their defaults, beside other tuners.
 
-Settings were chosen on instances below 100. These runs use instances from 1000.
+Settings were chosen on instances below 1000. These runs use instances from 1000.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Elo gained on synthetic bots that are already good: `polish` beside OpenBench's SPSA.
 
-Settings were chosen on instances below 100. These runs use instances from 1000.
+Settings were chosen on instances below 1000. These runs use instances from 1000.
 """
 
 import argparse

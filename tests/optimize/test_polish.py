@@ -4,7 +4,8 @@ import pytest
 from bottune.optimize import Array, Integer, Real, Results, Space, Task, load_run, tune
 from bottune.optimize.optimizers.base import Budget
 from bottune.optimize.optimizers.polish import Polish
-from bottune.optimize.optimizers.polish.race import Race, suspicion
+from bottune.optimize.optimizers.polish.race import Promise, Race, suspicion
+from bottune.optimize.optimizers.polish.ruler import Ruler
 from bottune.optimize.search.box import Box
 from tests.optimize.toys import MIXED, mixed
 
@@ -96,15 +97,37 @@ def test_the_race_overrules_a_model_that_was_lied_to():
     [(0.2, 0.15, 0.1, 0), (-0.5, 0.3, 0.1, 1), (-0.3, -0.3, 0.1, None), (-0.02, 0, 0.9, None)],
 )
 def test_the_race_picks_the_runner_that_is_ahead(whole, half, doubt, winner):
-    race = Race(np.array([[1.0], [0.5]]), np.array([0.2, 0.15]), doubt, noise=1.0, games=3000)
-    luck = np.tile([1, 1, 1, -1, -1, -1], 30)
-    race.record(np.array([whole, half])[race.entries(180)] + luck, rounds=1)
+    promise = Promise(np.array([0.2, 0.15]), doubt)
+    race = Race(np.array([[1.0], [0.5]]), promise, Ruler(duels=False), games=3000)
+    luck = np.tile(np.repeat([1, -1], 4), 30)
+    race.record(np.array([whole, half])[race.entries(240)] + luck, rounds=1)
     assert race.winner() == winner
 
 
-def test_only_a_long_move_for_a_small_gain_is_suspect():
-    assert suspicion(0.05, 0.2) > 0.8
-    assert max(suspicion(0.05, 0.005), suspicion(0.5, 0.2)) < 0.1
+def test_a_long_move_for_a_small_gain_is_suspect():
+    assert suspicion(0.05, 0.3, brake=0, graded=False) > 0.8
+    assert suspicion(0.05, 0.005, brake=0, graded=False) < 0.1
+    assert suspicion(0.5, 0.2, brake=0, graded=True) < 0.1
+
+
+def test_margins_and_costly_probes_make_a_small_promise_suspect():
+    assert suspicion(0.05, 0.005, brake=0, graded=True) > 0.5
+    assert suspicion(0.05, 0.005, brake=2, graded=False) > 0.5
+
+
+@pytest.mark.parametrize(("doubt", "longer"), [(0.03, False), (0.6, True)])
+def test_only_a_doubtful_promise_is_worth_a_long_race(doubt, longer):
+    promise, ruler = Promise(np.array([0.1, 0.07]), doubt), Ruler(duels=False)
+    assert (promise.worth(ruler, 250, 0.17) > promise.worth(ruler, 45, 0.03)) == longer
+
+
+@pytest.mark.parametrize("rounds", [1, 3])
+def test_wins_draws_and_losses_are_told_from_margins(rounds):
+    rng, active = np.random.default_rng(0), np.ones((200, 1), bool)
+    for results, graded in ((3, False), (30, True)):
+        ruler = Ruler(duels=False)
+        ruler.read(rng.integers(results, size=(200, rounds)).mean(axis=1) / 7, active, rounds, 100)
+        assert ruler.graded == graded
 
 
 def test_it_is_the_default_unless_settings_or_a_stored_run_say_otherwise(tmp_path):

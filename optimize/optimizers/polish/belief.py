@@ -18,7 +18,9 @@ from bottune.optimize.optimizers.polish.priors import (
 from bottune.optimize.optimizers.polish.slopes import Pooled
 
 # Earlier tuning leaves dull axes further off than touchy ones, but inside the box. Fitted.
-DULL_POWER, WIDEST_ERROR = 0.6, 0.1
+DULL_POWER, WIDEST_ERROR = 0.67, 0.42
+
+SURE = 4.0  # times the risk, which is two standard errors
 
 Singles = NDArray[np.float32]
 
@@ -26,8 +28,8 @@ Singles = NDArray[np.float32]
 class Belief:
     def __init__(self, steps: Floats, duels: bool) -> None:
         dim = len(steps)
-        self._bend_prior, self._error_family = BendPrior(steps, duels), error_family(dim)
-        self._error_prior = self._error_family.blend(np.ones((dim, len(ERRORS))))[0]
+        self._bend_prior = BendPrior(steps, duels)
+        self._error_prior = error_family(dim, 1.0).blend(np.ones((dim, len(ERRORS))))[0]
         self.bends = self._bend_prior.given(np.ones((dim, len(BENDS))))  # each axis's posterior
         self.best = np.zeros(dim)  # the move of highest expected gain: E[b·e] / E[b]
         self.risk = np.ones(dim)  # what each axis is expected to lose even after that move
@@ -36,7 +38,15 @@ class Belief:
         """What a move from the start is expected to gain."""
         return float((self.bends @ BENDS) @ (move * (2 * self.best - move)))
 
-    def update(self, pooled: Pooled, scouted: Floats) -> None:
+    def stakes(self, centre: Floats) -> Floats:
+        """Each axis's risk, and what it surely loses while the centre has further to go.
+
+        No axis moves faster than its probes are wide, so one whose best is known needs width too.
+        """
+        loss = (self.bends @ BENDS) * (self.best - centre) ** 2
+        return self.risk + np.maximum(loss - SURE * self.risk, 0.0)
+
+    def update(self, pooled: Pooled, scouted: Floats, par: float) -> None:
         """`scouted` is the log likelihood of each axis's bends. Arrays are (axis, error, bend)."""
         usual = np.exp(np.mean(self.bends @ LOG_BENDS))
         error = 1 / ((BENDS / usual) ** DULL_POWER / ERRORS[:, None] + 1 / WIDEST_ERROR)
@@ -58,7 +68,7 @@ class Belief:
 
         bend_prior = self._bend_prior.given(by_bend(joint))
         by_error = (joint @ _single(bend_prior)[..., None])[..., 0].astype(np.float64)
-        self._error_prior = self._error_family.blend(by_error)[0]
+        self._error_prior = error_family(len(scouted), usual / par).blend(by_error)[0]
 
         kept = np.multiply(signal, inverse, out=inverse)  # the share of a slope that is believed
         mass = by_bend(joint)

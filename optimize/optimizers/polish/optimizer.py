@@ -18,31 +18,39 @@ from bottune.optimize.optimizers.base import (
 from bottune.optimize.optimizers.polish.belief import Belief
 from bottune.optimize.optimizers.polish.priors import BENDS
 from bottune.optimize.optimizers.polish.probes import Probes, Steps
-from bottune.optimize.optimizers.polish.race import LENGTHS, Race, suspicion
+from bottune.optimize.optimizers.polish.race import LENGTHS, Promise, Race, suspicion
+from bottune.optimize.optimizers.polish.recipe import (
+    AXIS_COST,
+    CLAIM,
+    MAX_WIDTH,
+    OVERSHOOT,
+    PROBE_COST,
+    SCOUTING,
+    STRIDE,
+    Case,
+)
 from bottune.optimize.optimizers.polish.ruler import Ruler
 from bottune.optimize.optimizers.polish.scouts import Jumps, Scouts
 from bottune.optimize.optimizers.polish.slopes import Pooled, Slopes
 
-USUAL_DIM = 30
 MOST_GENERATIONS = 200
 MOST_CANDIDATES = 400  # in a generation, by default; further games go to each of them
 PATIENCE = 24  # probes that tie in a row before steps may double
 
 # All fitted.
-GENERATIONS = 45  # at the usual budget
-COST, COST_IN_DUELS, MOST_COST = 0.34, 0.44, 2.2
-FEW, NARROWEST = 14, 0.6  # a warm start of more axes gets narrower steps, since they interact
-COLD_GAIN = 0.05  # what a start must promise to be taken for a guess, in pars
-SCOUTING, FIRST_SCOUTS, LATE_SCOUTS = 0.14, 0.9, 0.1
-FEW_GAUGES, GAUGES = 0.01, 0.03
-RACE = 0.04
-LONG_RACE, LONG_RACE_GAMES = 4, 2000  # one in doubt is so many times as long, up to these games
-RAMP = 0.25
-CAUTION = 0.25  # the power mean of an axis's bends that sets its steps
-OPENING = 3.0  # how many times duller an axis may be taken for than a generation ago
-OVERSHOOT, STRIDE = 1.7, 0.6
-SHRINK = 0.3
-REACH = 1.5  # widths beyond the centre that the answer may lie
+GENERATIONS = 60  # at the usual budget
+COLD_GAIN = 0.024  # what a start must promise to be taken for a guess, in pars
+RAMP = -0.2  # the power of the run's progress by which the probes' cost changes
+FIRST_SCOUTS, LATE_SCOUTS, COLD_SCOUTS = 1.2, 0.032, 1.0
+NEED = 0.81  # scouts are half as many where the widest probe would cost this share of the wanted
+GAUGES, GAUGES_IN_DUELS, GAUGES_AMID_LUCK = 0.01, 0.02, 0.04
+RACE = 0.03
+LONG_RACE, LONG_RACE_GAMES = 6, 2400  # one in doubt is up to so many times as long, and so long
+CAUTION = 0.16  # the power mean of an axis's bends that sets its steps
+OPENING = 2.42  # how many times duller an axis may be taken for than a generation ago
+SHRINK = 0.15  # of the step, for each unit of the probes' brake
+MIX = 0.4  # the centre's share in the answer from a cold start, where early slopes mislead
+REACH = 1.37  # widths beyond the centre that the answer may lie
 
 
 class Plan(NamedTuple):
@@ -51,6 +59,7 @@ class Plan(NamedTuple):
 
 
 class Polish(Optimizer):
+    version = 2
     mirrored = True
     most_axes = None
 
@@ -62,14 +71,12 @@ class Polish(Optimizer):
         return fit_wide(generations * self.budget.total / games, population, self.box.dim)
 
     def _defaults(self) -> dict[str, Parameter]:
-        size, dims = self.budget.games / USUAL_GAMES, self.box.dim / USUAL_DIM
-        cost = COST_IN_DUELS if self.budget.duels else COST
-        cost *= min(MOST_COST, dims**0.5 * size**-0.14)
+        case = self._case = Case(self.budget.games, self.box.dim, self.budget.duels)
         return {
-            "probe_cost": positive(cost, 10.0),
-            "max_width": positive(0.2),
-            "scouting": positive(SCOUTING * min(1, dims / size, 3 * dims) ** 0.45),
-            "race": Real(RACE / max(1, size) ** 0.25, 0.0, 0.9),
+            "probe_cost": positive(PROBE_COST.at(case), 10.0),
+            "max_width": positive(MAX_WIDTH.at(case)),
+            "scouting": positive(SCOUTING.at(case)),
+            "race": Real(RACE / max(1, case.games / USUAL_GAMES) ** 0.25, 0.0, 0.9),
         }
 
     def _begin(self) -> None:
@@ -80,13 +87,13 @@ class Polish(Optimizer):
         self._probes, self._scouts = Probes(low, high, duels), Scouts(low, high, duels)
         self._slopes = Slopes(-self._start, box.upper - self._start)
         self._bend = np.zeros(box.dim)  # a cautious one for each axis
-        self._warm = 1.0  # the chance that the start was tuned before, and is no mere guess
         self._ties = 0.0  # probes that tied lately
         racing = self.generations * self.settings["race"]
         racing = min(max(round(racing), racing > 0 and self.generations > 4), self.generations - 1)
         self._searching = self.generations - racing
         longest = min(LONG_RACE * racing, self.generations * LONG_RACE_GAMES / self.budget.games)
-        self._earliest_race = self.generations - max(racing, min(longest, self.generations / 3))
+        longest = max(racing, int(min(longest, self.generations / 3)))
+        self._race_lengths = {racing, round(math.sqrt(racing * longest)), longest}  # in generations
         self._race: Race | None = None
         self._answer = box.start
 
@@ -106,27 +113,40 @@ class Polish(Optimizer):
         return self.box.start + offsets.reshape(-1, self.box.dim), plan
 
     def _plan(self, rng: np.random.Generator) -> Plan:
-        """Scouts are most of the first pairs and few of the last. Probes widen as they report."""
-        settings, belief, pairs = self.settings, self._belief, self.population // 2
-        progress, scouting = min(1, (self.asked + 0.5) / self._searching), settings["scouting"]
-        share = FIRST_SCOUTS * math.exp(-progress / scouting) + LATE_SCOUTS * scouting
-        scouts = min(int(pairs * share + rng.random()), pairs - 1)
-        share = GAUGES if self._probes.needs_gauges else FEW_GAUGES
-        gauges = min(int(pairs * share + rng.random()), pairs - 1 - scouts)
-
-        centre = self.centre - self.box.start
-        cost = settings["probe_cost"] * self._ruler.noise * (2 * progress + 0.1) ** RAMP
+        """Probes start narrow, and widen as the scouts report."""
+        settings, belief, case = self.settings, self._belief, self._case
+        centre, noise = self.centre - self.box.start, self._ruler.noise
+        progress = min(1, (self.asked + 0.5) / self._searching)
+        cost = settings["probe_cost"] * PROBE_COST.cold**case.cold * noise
+        cost *= (2 * progress + 0.1) ** RAMP
         cautious = (belief.bends @ BENDS**CAUTION) ** (1 / CAUTION)
         self._bend = np.maximum(cautious, self._bend / OPENING)
-        narrowed = np.clip((FEW / self.box.dim) ** 0.5, NARROWEST, 1.0) ** self._warm
-        widest = settings["max_width"] * narrowed * 2 ** min(self._ties / PATIENCE, 10)
+        widest = settings["max_width"] * MAX_WIDTH.cold**case.cold
+        widest = np.minimum(widest * 2 ** min(self._ties / PATIENCE, 10), self.box.upper / 2)
+        scouts, gauges = self._share_out(rng, progress, cost / (self._bend @ widest**2))
+        widest = np.minimum(widest, np.sqrt(AXIS_COST.at(case) * noise / self._bend))
         width = self._probes.widths(
-            cost, self._bend, belief.risk, np.minimum(widest, self.box.upper / 2)
+            cost, belief.stakes(centre) ** CLAIM.at(case), self._bend, widest
         )
-        steps = self._probes.send(rng, pairs - scouts - gauges, gauges, centre, width, cost)
+        probes = self.population // 2 - scouts - gauges
+        steps = self._probes.send(rng, probes, gauges, centre, width, cost)
         self.spread = steps.width
         floor = self._ruler.floor
         return Plan(steps, self._scouts.send(rng, scouts, centre, belief.bends, self._bend, floor))
+
+    def _share_out(self, rng: np.random.Generator, progress: float, room: float) -> tuple[int, int]:
+        """How many pairs are scouts, and how many gauges.
+
+        Scouts are most of the first pairs and few of the last. They are hardly needed if there is
+        much `room`: the wanted cost of a probe, over that of the widest one.
+        """
+        pairs, scouting = self.population // 2, self.settings["scouting"]
+        share = FIRST_SCOUTS * math.exp(-progress / scouting) + LATE_SCOUTS * scouting
+        share *= COLD_SCOUTS**self._case.cold / (1 + (NEED * room) ** 2)
+        scouts = max(0, min(int(pairs * share + rng.random()), pairs - 2))
+        share = GAUGES_AMID_LUCK if self._probes.needs_gauges else GAUGES
+        share = GAUGES_IN_DUELS if self.budget.duels else share
+        return scouts, min(int(pairs * share + rng.random()), pairs - 1 - scouts)
 
     def _learn(self, fitness: Floats, memo: Plan | Race, active: Mask) -> None:
         if isinstance(memo, Race):
@@ -155,39 +175,49 @@ class Polish(Optimizer):
             least = 0.7 * min(self._scouts.misfit.value, 2 * self._ruler.noise**2)
             self._slopes.add(self._probes.measure(steps, reading, least, trust))
             centre = self.centre - self.box.start
-            pooled = self._slopes.pool(centre, self._bend, jumps.floor, steps.cost, self._warm)
-            self._belief.update(pooled, self._scouts.log_likelihood(pooled.steepest))
+            pooled = self._slopes.pool(centre, self._bend, jumps.floor, steps.cost, self._case)
+            self._belief.update(
+                pooled, self._scouts.log_likelihood(pooled.steepest), self._ruler.par
+            )
             move = self.box.clip(self.box.start + self._belief.best) - self.box.start
             promise = self._belief.gain(move) / self._ruler.par
-        self._warm = 1 / (1 + 2 / self.box.dim + min(promise / COLD_GAIN, 100) ** 3)
+        odds = 2 / self.box.dim + min(max(promise, 0) / COLD_GAIN, 100) ** 3
+        self._case = self._case._replace(cold=odds / (1 + odds))
         return pooled
 
     def _move(self, pooled: Pooled, width: Floats) -> None:
         start, centre = self.box.start, self.centre - self.box.start
         # If probes cost more than the model explains, its bends are too low and its step too long.
         step = (self._belief.best - pooled.place) * math.exp(-SHRINK * max(self._probes.brake, 0))
-        best = pooled.place + step
         # The centre overshoots, so that the mean of its places gets there. This is what speeds up
         # the flat directions of parameters that interact.
-        goal = pooled.place + step * OVERSHOOT * (1 - 2 / (self.generation + 4))
-        centre = centre + STRIDE * np.clip(goal - centre, -width, width)
+        goal = pooled.place + step * OVERSHOOT.at(self._case) * (1 - 2 / (self.generation + 4))
+        centre = centre + STRIDE.at(self._case) * np.clip(goal - centre, -width, width)
         self.centre = self.box.clip(start + centre)
+        best = pooled.place + step
+        best += (centre - best) * MIX * self._case.cold
         # Beyond the probes there may be a wall that no slope foretells.
         near = np.minimum(centre - REACH * width, 0), np.maximum(centre + REACH * width, 0)
         self._answer = self.box.clip(start + np.clip(best, *near))
 
     def _line_up(self) -> Race | None:
-        """The race, if it is time for it. One whose runners are in doubt begins early."""
-        if self.asked < self._earliest_race or not self.generation:
+        """The race, if it is time for it. It begins early where a shorter one is worth less."""
+        left = self.generations - self.asked
+        if not self.generation or (self.asked < self._searching and left not in self._race_lengths):
             return None
         moves = LENGTHS[:, None] * (self._answer - self.box.start)
         runners = np.array([self.box.snap(self.box.start + move) for move in moves])
         moves *= runners != self._start  # a move that rounds to nothing gains nothing
-        promised = np.array([self._belief.gain(move) for move in moves])
-        doubt = suspicion(promised[0] / self._ruler.par, float(moves[0] @ moves[0]))
-        if self.asked < self._searching and doubt < 0.5:
-            return None
-        return Race(runners, promised, doubt, self._ruler.noise, self.budget.games)
+        gains, ruler = np.array([self._belief.gain(move) for move in moves]), self._ruler
+        length = float(moves[0] @ moves[0])
+        doubt = suspicion(gains[0] / ruler.par, length, self._probes.brake, ruler.graded)
+        promise, games = Promise(gains, doubt), self.budget.games
+        if self.asked < self._searching:
+            shares = [each / self.generations for each in self._race_lengths if each <= left]
+            best = max(sorted(shares), key=lambda s: promise.worth(ruler, games * s / 2, s))
+            if best < max(shares):
+                return None
+        return Race(runners, promise, ruler, games)
 
     def _judge(self, race: Race, fitness: Floats) -> None:
         race.record(self._ruler.leads(fitness, self.rounds), self.rounds)

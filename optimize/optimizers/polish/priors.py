@@ -7,6 +7,7 @@ explain the other axes. It is how a run tells a cold start from a warm one.
 import numpy as np
 
 from bottune.core.arrays import Floats
+from bottune.optimize.optimizers.polish.recipe import USUAL_DIM
 from bottune.optimize.optimizers.polish.ruler import DUEL
 
 GRID_STEP = 0.8
@@ -15,11 +16,15 @@ BENDS = np.exp(LOG_BENDS)  # what an axis may lose per squared box
 ERRORS = 1e-5 * 3.5 ** np.arange(9)  # how far off an axis of usual bend may be, in squared boxes
 
 # All fitted.
-USUAL_LOG_BEND = 0.3
+USUAL_LOG_BEND = 0.71
 SPREADS = (0.5, 1.2, 2.0, 3.0)  # of the log bends in one problem
 NEEDLES = (0.003, 0.03, 0.1, 0.3)
-COLD, COLD_LOG_ODDS = 0.005, 1.5  # errors of 7% of the range and more are what a guess has
-HINT_COST = 0.007  # what a user's step usually loses: some 4 Elo
+# A stake is what can be gained, in pars. Pairs are a usual value and the spread of its log.
+TUNED_STAKE, OTHER_STAKES = (0.1, 0.97), 0.13
+NEEDLE_STAKE, OTHER_NEEDLES = (0.0071, 0.77), 0.03
+GUESS_ERROR, GUESS_ODDS, GUESS_POWER = (0.049, 0.52), 10.2, -0.51
+FAR = 0.12  # the odds against a start, for each squared box that it is off
+HINT_COST = 0.011  # what a user's step usually loses: some 4 Elo
 HINT_LOG_ODDS = 2.0
 
 
@@ -49,23 +54,33 @@ def _bend_family(usual: float, doubt: float) -> Family:
     return Family(priors, -0.5 * ((middle[:, 0] - usual) / doubt) ** 2)
 
 
-def error_family(dim: int) -> Family:
+def _near(values: Floats, usual: float, spread: float) -> Floats:
+    """A bell over the logs of the values, of height 1."""
+    return np.asarray(np.exp(-0.5 * (np.log(values / usual) / spread) ** 2))
+
+
+def error_family(dim: int, usual_bend: float) -> Family:
     """Most axes are about equally far off, and an unknown share of them are further.
 
-    Those few are the needles of Johnstone and Silverman (2004).
+    Those few are the needles of Johnstone and Silverman (2004). Two kinds of start are expected:
+    one that was tuned and has a little left to gain, and a guess. `usual_bend` is in pars.
     """
-    same, larger = np.eye(len(ERRORS)), shares(np.tri(len(ERRORS)).T)
+    needle = _near(usual_bend * ERRORS, *NEEDLE_STAKE) + OTHER_NEEDLES
+    same, larger = np.eye(len(ERRORS)), shares(np.tri(len(ERRORS)).T * needle)
     priors = np.vstack([(1 - share) * same + share * larger for share in NEEDLES])
-    cold = np.tile(ERRORS >= COLD, len(NEEDLES))
-    boldness = COLD_LOG_ODDS + 8 / (dim + 1)  # a false move costs little where axes are few
-    return Family(priors, boldness * cold - np.log1p(0.4 * dim * priors @ ERRORS))
+    distance = dim * priors @ ERRORS
+    tuned = _near(usual_bend * distance, *TUNED_STAKE) + OTHER_STAKES
+    # A false move costs little where axes are few.
+    guess = 1 + GUESS_ODDS * (dim / USUAL_DIM) ** GUESS_POWER * _near(ERRORS, *GUESS_ERROR)
+    odds = tuned * np.tile(guess, len(NEEDLES)) / (1 + FAR * distance)
+    return Family(priors, np.log(odds))
 
 
 class BendPrior:
     """The prior of each axis's bend. Hints count as far as they explain the hinted axes."""
 
     def __init__(self, steps: Floats, duels: bool) -> None:
-        self._plain = _bend_family(USUAL_LOG_BEND + np.log(DUEL) * duels, 2.5)
+        self._plain = _bend_family(USUAL_LOG_BEND + np.log(DUEL) * duels, 1.8)
         self._relative = _bend_family(np.log(DUEL) * duels, 1.5)
         self._hinted = np.flatnonzero(steps > 0)
         # On a grid shifted by its hint, an axis's bend is relative to what the hint foretells.

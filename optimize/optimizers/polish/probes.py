@@ -14,13 +14,13 @@ from bottune.optimize.optimizers.polish.ruler import MeanSquare, Reading
 from bottune.optimize.optimizers.polish.slopes import Measured
 
 # All fitted.
-RISK_POWER = 0.4  # an axis that may still hide a loss gets more of the cost
-PASSED_ON = 20.0
-BRAKE_RATE = 0.5
-BRAKE_RANGE = (-0.3, 12.0)
-BRAKE_DOUBT = 35  # gauges that make their result half believed
-FLATTENED_IN_DUELS = 0.8  # two weakened sides differ less than they would from the centre
-DISTRUST = 0.7  # of probes that cost too much
+PASSED_ON = 20.0  # how many times its first share an axis may get
+BRAKE_RATE = 0.26
+BRAKE_RANGE = (-0.32, 12.0)
+BRAKE_DOUBT = 28  # gauges that make their result half believed
+BRAKE_MEMORY, LONGEST_MEMORY = 0.7, 100  # earlier gauges add this share of themselves to that
+FLATTENED, FLATTENED_IN_DUELS = 0.9, 0.76  # two weakened sides differ less than strong ones
+DISTRUST = 0.96  # of probes that cost too much
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Probes:
     def __init__(self, low: Floats, high: Floats, duels: bool) -> None:
         self._low, self._high, self._duels = low, high, duels
         self.brake = 0.0  # the log of how much more probes cost than the model thinks
+        self._gauged = 0.0
         self._variance = MeanSquare()
         self._luck = MeanSquare()  # of the differences between pairs
 
@@ -54,9 +55,8 @@ class Probes:
         """Whether pairs differ so much by their seeds that only leads can be trusted."""
         return self._duels or self._luck.value > 2 * self._variance.value
 
-    def widths(self, cost: float, bend: Floats, risk: Floats, widest: Floats) -> Floats:
+    def widths(self, cost: float, claims: Floats, bend: Floats, widest: Floats) -> Floats:
         """Share out the cost. Axes that are at their widest pass on what they cannot use."""
-        claims = risk**RISK_POWER
         offers = np.geomspace(1, PASSED_ON, 20)[:, None] * (cost * claims / claims.sum())
         offers = np.minimum(offers, bend * widest**2)
         shares = offers[np.abs(offers.sum(axis=1) - cost).argmin()]
@@ -92,7 +92,9 @@ class Probes:
                 cost = centres.mean() - probes.scores.mean()
                 evidence = 2 / (1 / len(centres) + 1 / probes.scores.size)
         excess = cost / (-floor * np.expm1(-steps.cost / floor)) - 1
-        excess = np.clip(excess * evidence / (evidence + BRAKE_DOUBT / reading.rounds), -2, 2)
+        evidence *= reading.rounds
+        excess = np.clip(excess * evidence / (evidence + BRAKE_DOUBT + self._gauged), -2, 2)
+        self._gauged = min(self._gauged + BRAKE_MEMORY * evidence, LONGEST_MEMORY)
         self.brake = float(np.clip(self.brake + BRAKE_RATE * excess, *BRAKE_RANGE))
         return float(np.exp(-DISTRUST * max(excess, 0.0)))
 
@@ -107,7 +109,7 @@ class Probes:
         sides = probes.active[:, 0].astype(np.int8) + probes.active[:, 1]
         levers = steps.directions[: steps.probes] * sides
         squares = (sides * sides).sum(axis=0)
-        span = steps.width * (FLATTENED_IN_DUELS if self._duels else 1.0)
+        span = steps.width * (FLATTENED_IN_DUELS if self._duels else FLATTENED)
         slope = probes.leads @ levers / np.maximum(squares * span, 1e-100)
         # What an axis itself does to the leads is no noise to it, if that is far beyond chance.
         explained = (slope * span) ** 2 * squares / max(probes.leads @ probes.leads, 1e-100)

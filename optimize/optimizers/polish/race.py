@@ -4,46 +4,79 @@ A short race cannot see a small gain, so the model's promise counts as a prior, 
 enough that results overrule it. Whatever was promised, a runner that clearly trails is out.
 """
 
+from statistics import NormalDist
+from typing import NamedTuple
+
 import numpy as np
 
 from bottune.core.arrays import Floats, Ints
+from bottune.optimize.optimizers.polish.ruler import Ruler
 
 LENGTHS = np.array([1.0, 0.5])  # of the runners' moves
-CLIFF_CHANCE, CLIFF = 0.02, 0.3  # of a loss that nothing foretold, and its depth in units of noise
-WALL = 0.07  # the most that a move away from walls usually loses, in the same units
-VETO = 2.0  # standard errors
+VETO = 2.5  # standard errors
+
+# All fitted. Gains and losses are in pars, and the cliff in units of the noise.
+CLIFF_CHANCE, CLIFF = 0.02, 0.3  # of a loss that nothing foretold, and its depth
+FALSE_ODDS = 0.03  # of a promise that nothing speaks against
+DULL, DULL_IF_GRADED = 0.3, 0.55  # a gain for each squared box of move, which is as often false
+SMALL, SMALL_ODDS = 0.15, 1.5  # a graded promise, and the odds that one so small is false
+WALL_LOSS, WALL = 1.3, 0.15  # a false promise loses so many times itself, up to this
+EARNED = 0.7  # the gain grows as this power of the games that search for it
 # The least gain worth leaving the start for, in standard errors of a match as long as the run.
-MARGIN = 0.15
+MARGIN = 0.2
 
 
-def suspicion(gain: float, length: float) -> float:
+def suspicion(gain: float, length: float, brake: float, graded: bool) -> float:
     """The chance that a promised gain, in pars, is false. `length` is the move's, squared.
 
     Real peaks are flat on one side and have a wall on the other. Probes take that for a slope
     towards the flat side, and the model then promises a little for a long move, which in truth
-    loses. Fitted to Gunslinger's and Hack-man's shipped weights, on seeds below 2000.
+    loses. A margin shows all of a wall's depth, where a loss is only a loss, so graded scores
+    mislead more. So do probes that cost more than the model explains, which `brake` measures.
+    Their odds were fitted to the built-in games' shipped weights, on seeds below 2000.
     """
-    if gain <= 0:
-        return 0.0
-    dull = min(0.55 * length / gain, 1.0) ** 3
-    odds = 0.04 + dull * (1.5 + 12 / (1 + min(gain / 0.12, 100) ** 4))
+    gain = max(gain, 1e-9)
+    dull = min((DULL_IF_GRADED if graded else DULL) * length / gain, 1.5) ** 6
+    small = graded * SMALL_ODDS / (1 + min(gain / SMALL, 100) ** 4)
+    odds = FALSE_ODDS + dull + small + 0.8 * max(brake - 0.2, 0) ** 2
     return odds / (1 + odds)
 
 
+class Promise(NamedTuple):
+    gains: Floats  # of each runner
+    doubt: float  # the chance that they are false
+
+    def loss(self, par: float) -> float:
+        """Of the whole move, if the promise is false."""
+        return min(WALL_LOSS * abs(float(self.gains[0])), WALL * par)
+
+    def worth(self, ruler: Ruler, pairs: float, share: float) -> float:
+        """The expected gain, if a race of so many pairs takes that share of the games.
+
+        The race is a test between two hypotheses, and this is its preposterior value (Raiffa and
+        Schlaifer, 1961): a true gain that passes it, less a loss that slips through.
+        """
+        gain, loss = max(float(self.gains[0]), 1e-9), max(self.loss(ruler.par), 1e-9)
+        apart = (gain + loss) * pairs**0.5 / ruler.noise  # in standard errors
+        bar = np.log((1 - self.doubt) * gain / (self.doubt * loss)) / apart
+        passes, slips = (NormalDist().cdf(bar + side * apart / 2) for side in (1, -1))
+        return float(
+            (1 - self.doubt) * gain * (1 - share) ** EARNED * passes - self.doubt * loss * slips
+        )
+
+
 class Race:
-    def __init__(
-        self, runners: Floats, promised: Floats, doubt: float, noise: float, games: int
-    ) -> None:
-        self.runners = runners
-        self._chances = np.array([1 - doubt, doubt, CLIFF_CHANCE])
-        self._promised, self._cliff, self._games = promised, CLIFF * noise, games
-        self._wall = WALL * noise
+    def __init__(self, runners: Floats, promise: Promise, ruler: Ruler, games: int) -> None:
+        self.runners, self._promised, self._games = runners, promise.gains, games
+        self._chances = np.array([1 - promise.doubt, promise.doubt, CLIFF_CHANCE])
+        noise, self._wall = ruler.noise, promise.loss(ruler.par)
+        self._cliff = CLIFF * noise
         self._sums, self._counts = np.zeros((2, len(runners)))
         self._squares, self._pairs = 4 * noise**2, 4  # the noise so far counts as a few pairs
 
     def entries(self, pairs: int) -> Ints:
-        """Who meets the start in each pair. The whole move gets two in three."""
-        return (np.arange(pairs) % 3 == 2).astype(np.int64)
+        """Who meets the start in each pair. The whole move gets three in four."""
+        return (np.arange(pairs) % 4 == 2).astype(np.int64)
 
     def record(self, leads: Floats, rounds: int) -> None:
         entries = self.entries(len(leads))
@@ -70,13 +103,12 @@ class Race:
     def _expected_gains(self, errors: Floats) -> Floats:
         """The posterior mean, where the model is right, or misled by walls, or off a cliff."""
         # Gains are nearly a parabola in the length of the move, of unknown slope and bend.
-        shape = np.outer(LENGTHS, LENGTHS) + np.outer(LENGTHS**2, LENGTHS**2) + 0.1 * np.eye(2)
-        size = abs(self._promised[0])
-        means = np.array([self._promised, -min(1.3 * size, self._wall) * LENGTHS, 0 * LENGTHS])
-        priors = (
-            np.array([0.4 * size, 0.5 * min(size, self._wall), self._cliff])[:, None, None] ** 2
-            * shape
-        )
+        shape = np.outer(LENGTHS, LENGTHS) + np.outer(LENGTHS**2, LENGTHS**2)
+        shape += 0.1 * np.diag(LENGTHS**4)
+        means = np.array([self._promised, -self._wall * LENGTHS**2, 0 * LENGTHS])
+        spreads = np.array([0.35 * self._promised[0], 0.45 * self._wall, self._cliff])
+        priors = spreads[:, None, None] ** 2 * shape
+        priors[-1] += np.diag(self._cliff * LENGTHS) ** 2  # a cliff may lie between the runners
         totals, surprises = priors + np.diag(errors**2), (self._means - means)[..., None]
         pulls = np.linalg.solve(totals, surprises)
         logs = -0.5 * ((surprises * pulls).sum(axis=(1, 2)) + np.linalg.slogdet(totals)[1])

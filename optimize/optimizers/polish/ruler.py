@@ -13,7 +13,7 @@ MEMORY = 200  # pairs
 # winsorised (Huber, 1964) at so many times the usual one, which leaves wins and losses as they are.
 PROBE_LIMIT, SCOUT_LIMIT = 4.0, 1.5
 # The most that a candidate can trail the centre by, in units of the noise. Fitted.
-FLOOR, FLOOR_IN_DUELS = 0.8, 1.0
+FLOOR, FLOOR_IN_DUELS = 0.96, 1.4
 DUEL = 1.8  # how much further a loss shows in a duel, where it is also the rival's gain
 
 
@@ -60,6 +60,7 @@ class Ruler:
     def __init__(self, duels: bool) -> None:
         self._floor, self._par = (FLOOR_IN_DUELS, DUEL) if duels else (FLOOR, 1.0)
         self._unit, self._zero = np.inf, 0.0  # set by the first pairs that do not tie
+        self.graded = False  # whether scores are margins, and not wins, draws and losses
         self._all, self._decisive = MeanSquare(), MeanSquare()  # leads over one round
 
     @property
@@ -82,13 +83,17 @@ class Ruler:
     def leads(self, fitness: Floats, rounds: int) -> Floats:
         leads = pair_leads(fitness)
         if self._unit == np.inf and leads.any():
-            self._unit = float(np.median(np.abs(leads[leads != 0]))) * rounds**0.5
+            limit = PROBE_LIMIT * np.median(np.abs(leads[leads != 0]))
+            self._unit = float(np.mean(np.clip(leads / limit, -1, 1) ** 2) * rounds) ** 0.5 * limit
             self._zero = float(np.nanmedian(fitness))
         return leads / self._unit
 
     def read(self, fitness: Floats, active: Mask, rounds: int, probes: int) -> Reading:
         """Take a generation whose first `probes` pairs are probes."""
         leads, usual = self.leads(fitness, rounds), self._decisive.root / rounds**0.5
+        # Wins, draws and losses give leads in halves, up to a whole for each round.
+        if not np.isnan(fitness).any():
+            self.graded |= len(np.unique(np.abs(leads).round(9))) > 2 * rounds + 1
         far = max(SCOUT_LIMIT * usual, self.floor)
         limits = np.where(np.arange(len(leads)) < probes, PROBE_LIMIT * usual, far)
         leads = np.clip(leads, -limits, limits)

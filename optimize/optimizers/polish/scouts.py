@@ -14,9 +14,9 @@ from bottune.optimize.optimizers.polish.priors import BENDS
 from bottune.optimize.optimizers.polish.ruler import MeanSquare, Reading
 
 # All fitted.
-WIDEST = 0.6
-JUMP_COST = 0.6  # of one jump, in floors
-LOAD = 0.5  # the share of its height that a pair is expected to lose
+WIDEST = 0.49
+JUMP_COST = 0.28  # of one jump, in floors
+LOAD = 0.79  # the share of its height that a pair is expected to lose
 UNHARMED = 0.85  # a side that is expected to keep this much stands in for the centre
 
 

@@ -11,10 +11,9 @@ import numpy as np
 
 from bottune.core.arrays import Floats
 from bottune.optimize.optimizers.polish.priors import BENDS
+from bottune.optimize.optimizers.polish.recipe import DISTANT, LOPSIDED, Case
 
-# Real peaks are no parabolas. These scale the squared bias of a slope that was measured widely,
-# or far from the present centre, and the discount on probes that cost too much. All fitted.
-LOPSIDED, DISTANT, COSTLY = 0.07, 0.33, 0.35
+COSTLY = 0.41  # the discount on probes that cost too much. Fitted.
 SURE = 4.0  # standard errors
 MOST_ROWS, MOST_NUMBERS = 64, 80_000  # of the history
 
@@ -63,12 +62,13 @@ class Slopes:
         self._count //= 2
         self._rows[:, : self._count] = merged
 
-    def pool(self, centre: Floats, bend: Floats, floor: float, cost: float, warm: float) -> Pooled:
+    def pool(self, centre: Floats, bend: Floats, floor: float, cost: float, case: Case) -> Pooled:
+        warm = 1 - case.cold
         places, pushes, squares, slopes, precisions = self._rows[:, : self._count]
         # An axis's own travel is what shows its bend, so it counts for little here.
         travel = (places - centre) ** 2 * bend
         away = (travel.sum(axis=1, keepdims=True) - 0.9 * travel) / len(bend)
-        bias = LOPSIDED * bend**3 / floor * squares**2 + DISTANT * bend * away
+        bias = LOPSIDED.at(case) * bend**3 / floor * squares**2 + DISTANT.at(case) * bend * away
         excess = np.clip((squares @ bend - cost) / floor, 0.0, 50.0)
         # A bias is the same in every generation, so it does not average out.
         weights = precisions / (1 + self._count * precisions * bias)

@@ -1,0 +1,47 @@
+"""The fitted numbers that depend on the run: its budget, its size, duels, and the kind of start."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bottune.optimize.optimizers.base import USUAL_GAMES
+
+USUAL_DIM = 30
+FITTED_SIZES, FITTED_DIMS = (0.05, 20.0), (0.1, 8.0)  # beyond these, no rule changes any further
+
+
+class Case(NamedTuple):
+    games: int
+    dim: int
+    duels: bool
+    cold: float = 0.0  # the chance that the start is a mere guess, and was never tuned
+
+
+class Rule(NamedTuple):
+    """A number's value for a tuned bot of usual size against fixed rivals, and how it changes."""
+
+    usual: float
+    size: float = 0.0  # a power of the games
+    dims: float = 0.0  # a power of the axes
+    duels: float = 1.0  # a factor
+    cold: float = 1.0  # a factor, for a start that is surely a guess
+
+    def at(self, case: Case) -> float:
+        size = np.clip(case.games / USUAL_GAMES, *FITTED_SIZES) ** self.size
+        dims = np.clip(case.dim / USUAL_DIM, *FITTED_DIMS) ** self.dims
+        return float(self.usual * size * dims * self.duels**case.duels * self.cold**case.cold)
+
+
+# The defaults of three settings.
+PROBE_COST = Rule(0.3, dims=0.48, duels=1.83)
+MAX_WIDTH = Rule(0.15, size=-0.06, dims=-0.1, duels=1.15, cold=1.19)
+SCOUTING = Rule(0.11, size=-0.18, dims=0.15)
+
+AXIS_COST = Rule(0.035, size=-0.03, cold=1.65)  # the most that one axis may add to a probe
+CLAIM = Rule(0.95, size=-0.13, cold=1.31)  # the power of an axis's stake that sets its share
+OVERSHOOT = Rule(2.02, size=0.13, cold=0.7)  # of the centre, in steps to the best place
+STRIDE = Rule(0.47)  # of the centre in one generation, in widths
+# Real peaks are no parabolas. These scale the squared bias of a slope that was measured widely,
+# or far from the present centre.
+LOPSIDED = Rule(0.21)
+DISTANT = Rule(0.23, cold=2.11)
