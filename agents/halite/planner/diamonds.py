@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bottune.agents.halite.planner.board import COLUMNS, MARKS_WIDTH, board_of
-from bottune.agents.halite.planner.mind import i64, index
+from bottune.agents.halite.planner.blocks import window_start, windows
+from bottune.agents.halite.planner.board import MARKS_WIDTH, board_of
+from bottune.agents.halite.planner.mind import WINDOW, i64, index
 from bottune.core.arrays import Record
 from bottune.games.halite.lanes import load, store
 from bottune.games.halite.view import INSPIRATION_RADIUS, inlined, inner, wrap
@@ -40,20 +41,20 @@ def sum_marks(view: Record, marks: Counts, sloped: bool, sums: Counts) -> None:
     If `sloped`, a mark counts once for each step by which it is inside the range.
     """
     size = view.size
-    for window in range(1 + (size > COLUMNS)):
-        x = window * (size - COLUMNS)
+    for window in range(windows(view)):
+        x = window_start(view, window * WINDOW)
         # The unfinished sums of the eight rows round the one being read, from north to south.
-        n4 = n3 = n2 = n1 = level = s1 = s2 = s3 = none = load(marks, 0, COLUMNS) & 0
+        n4 = n3 = n2 = n1 = level = s1 = s2 = s3 = none = load(marks, 0, WINDOW) & 0
         for y in range(-INSPIRATION_RADIUS, size + INSPIRATION_RADIUS):
             at = wrap(y, size) * MARKS_WIDTH + INSPIRATION_RADIUS + x
-            w0 = load(marks, at, COLUMNS)  # and the row's sums within 1 to 4 steps
-            w1 = w0 + (load(marks, at - 1, COLUMNS) + load(marks, at + 1, COLUMNS))
-            w2 = w1 + (load(marks, at - 2, COLUMNS) + load(marks, at + 2, COLUMNS))
-            w3 = w2 + (load(marks, at - 3, COLUMNS) + load(marks, at + 3, COLUMNS))
+            w0 = load(marks, at, WINDOW)  # and the row's sums within 1 to 4 steps
+            w1 = w0 + (load(marks, at - 1, WINDOW) + load(marks, at + 1, WINDOW))
+            w2 = w1 + (load(marks, at - 2, WINDOW) + load(marks, at + 2, WINDOW))
+            w3 = w2 + (load(marks, at - 3, WINDOW) + load(marks, at + 3, WINDOW))
             if sloped:
                 w0, w1, w2, w3, w4 = none, w0, w0 + w1, w0 + w1 + w2, w0 + w1 + w2 + w3
             else:
-                w4 = w3 + (load(marks, at - 4, COLUMNS) + load(marks, at + 4, COLUMNS))
+                w4 = w3 + (load(marks, at - 4, WINDOW) + load(marks, at + 4, WINDOW))
             if y >= INSPIRATION_RADIUS:
                 store(sums, (y - INSPIRATION_RADIUS) * size + x, n4 + w0)
             n4, n3, n2, n1 = n3 + w1, n2 + w2, n1 + w3, level + w4

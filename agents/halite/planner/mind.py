@@ -79,12 +79,12 @@ CHANCE = np.dtype(  # that an enemy has this turn to end on a cell that we can r
 MIND = np.dtype(
     [
         *[(name, "f4", MAP_LENGTH) for name in MAPS],
+        ("numbers", "i4", MAP_LENGTH),  # 0, 1, 2 and so on
         ("gaps", "f4", 2 * MAX_SIZE + 16),  # [size + a - b]: the steps between two coordinates
         ("sights", "f4", (2, 2 * MAX_SIZE + 16)),  # the same, but FAR beyond near and far sight
         ("across", "f4", (MAX_SIZE, 2, WINDOWS)),  # from a column to each window; see blocks.py
         ("down", "f4", (MAX_SIZE, 2, BANDS)),  # likewise from a row to each band
         ("least_haul", "f4", (WINDOWS, BANDS)),
-        ("lanes", "i4", WINDOW),  # 0, 1, 2 and so on
         ("headed", "u2", MAX_CELLS),  # the last turn on which we sent a ship to the cell
         ("habits", HABIT, (MAX_PLAYERS, SITUATIONS, ODDS + 1)),
         ("chances", CHANCE, MAX_SHIPS * MOVES * MOVES),

@@ -5,7 +5,7 @@ import numpy as np
 from bottune.agents.halite.planner.blocks import chart_blocks
 from bottune.agents.halite.planner.board import CLOSE, FAVOUR, GIFT, WATCHERS, board_of
 from bottune.agents.halite.planner.diamonds import mark, spots_of, sum_marks, wipe_marks
-from bottune.agents.halite.planner.mind import MINING, NOWHERE, WINDOW, f32, i64, index
+from bottune.agents.halite.planner.mind import MINING, NOWHERE, f32, i64, index
 from bottune.agents.halite.planner.spread import (
     begin_draft,
     blur_columns,
@@ -37,8 +37,8 @@ def chart(mind: Record, view: Record, params: Record) -> None:
     """Note what stays the same for the whole game."""
     size = view.size
     mind.site = mind.homes = NOWHERE
-    for lane in range(WINDOW):
-        mind.lanes[lane] = lane
+    for cell in range(view.cells):
+        mind.numbers[cell] = cell
     for gap in range(2 * size + 1):
         mind.gaps[gap] = min(gap % size, -gap % size)
     chart_blocks(mind, view, params.far_sight)

@@ -41,6 +41,7 @@ CONTENT = 1.5  # a ship that mines at this many times the fleet's pace makes non
 ROUNDING = 0.01  # taken off the turns in a bound, so that it holds in 32-bit arithmetic
 PACE_MEMORY = 0.9
 LEAST_RATE = 1.0
+UNBEATEN = 2**31 - 1
 
 
 @inner
@@ -55,18 +56,23 @@ def rate_of(bid: int) -> float:
 
 
 @inlined
+def trust_in(away: Lanes, params: Record) -> Lanes:
+    """How much of what a cell is worth now will still hold on arrival."""
+    return 1 - lesser(params.inspiration_fade * away, 1)
+
+
+@inlined
 def bid_on_cells(
     mind: Record, view: Record, plan: Record, first: int, count: int, away: Lanes, params: Record
 ) -> Lanes:
     """The ship's bids for `count` cells from `first` on, which are `away`; 0 if out of time."""
     board = board_of(view)
-    haul = load(mind.haul, first, count)
-    trust = greater(1 - params.inspiration_fade * away, 0)
+    haul, trust = load(mind.haul, first, count), trust_in(away, params)
     worth = load(board.worth, first, count) + load(board.worth_now, first, count) * trust
     worth = lesser(worth, plan.most) * (1 - plan.exposure * load(board.danger, first, count))
     turns = away + (params.visit_turns + haul * mind.hauling) + plan.load * (haul - plan.haul)
-    bids = raw(worth / turns) & -MAX_CELLS | load(mind.lanes, 0, count) + first
-    return where((away > 0) & (away + haul < view.turns - view.turn), bids, 0)
+    bids = raw(worth / turns) & -MAX_CELLS | load(mind.numbers, first, count)
+    return where(haul < view.turns - view.turn - away, bids, 0)
 
 
 @inlined
@@ -74,7 +80,7 @@ def bid_on_last_target(mind: Record, view: Record, plan: Record, params: Record)
     here, target = index(plan.cell), index(mind.logs[index(plan.id)].target)
     across = load(mind.gaps, view.size + view.x[target] - view.x[here], 1)
     away = across + mind.gaps[index(view.size + view.y[target] - view.y[here])]
-    return highest(bid_on_cells(mind, view, plan, target, 1, away, params))
+    return highest(bid_on_cells(mind, view, plan, target, 1, away, params)) * (target != here)
 
 
 @inlined
@@ -88,7 +94,7 @@ def raise_bids(
 ) -> Lanes:
     """`best`, raised by the bids that would win a cell of the window from `first` on."""
     bids = bid_on_cells(mind, view, plan, first, WINDOW, away, params)
-    return where(bids > load(board_of(view).top_bid, first, WINDOW), greater(bids, best), best)
+    return greater(where(bids > load(board_of(view).top_bid, first, WINDOW), bids, 0), best)
 
 
 @inlined
@@ -116,7 +122,7 @@ def promising(
     for window in range(windows(view)):
         first = window * BANDS
         away = lesser(down + across[BEYOND, window], beyond + across[NEAREST, window])
-        trust = greater(1 - params.inspiration_fade * away, 0)
+        trust = trust_in(away, params)
         worth = (
             load(board.top_worth, first, BANDS) + load(board.top_worth_now, first, BANDS) * trust
         )
@@ -139,7 +145,7 @@ def search(mind: Record, view: Record, plan: Record, params: Record) -> int:
     blocks = promising(mind, view, plan, bid, sight, params)
     if not blocks:
         return bid
-    best = load(mind.lanes, 0, WINDOW) & 0 | bid
+    best = load(mind.numbers, 0, WINDOW) & 0 | bid
     while blocks:
         block, blocks = index(lowest(blocks)), blocks & (blocks - 1)
         x, top = window_start(view, block // BANDS * WINDOW), block % BANDS * BAND
@@ -195,7 +201,11 @@ def assign_targets(mind: Record, view: Record, params: Record) -> None:
         number = first if mind.plans[first].role == MINING else NOBODY
         while number != NOBODY:
             withdraw_bid(mind, board, number)
-            bid = search(mind, view, mind.plans[number], params)
+            plan = mind.plans[number]
+            here = index(plan.cell)
+            held, board.top_bid[here] = board.top_bid[here], UNBEATEN  # its own cell is no target
+            bid = search(mind, view, plan, params)
+            board.top_bid[here] = held
             number = place_bid(mind, board, number, bid)
             number = number if number <= first else NOBODY  # a later ship has its turn anyway
 
