@@ -53,7 +53,7 @@ def test_hints_set_the_first_steps():
     space = Space(fine=Real(0.5, 0, 1, step=0.002), coarse=Real(0.5, 0, 1, step=0.1))
     polish = Polish(Box(space, space.pack({})), Budget(20_000), {})
     polish.ask(np.random.default_rng(0))
-    assert polish.spread[1] > 3 * polish.spread[0]
+    assert polish.spread[1] > 2.5 * polish.spread[0]
 
 
 @pytest.mark.parametrize("seed", range(3))

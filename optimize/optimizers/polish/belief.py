@@ -18,7 +18,7 @@ from bottune.optimize.optimizers.polish.priors import (
 from bottune.optimize.optimizers.polish.slopes import Pooled
 
 # Earlier tuning leaves dull axes further off than touchy ones, but inside the box. Fitted.
-DULL_POWER, WIDEST_ERROR = 0.67, 0.42
+DULL_POWER, WIDEST_ERROR = 0.68, 0.21
 
 SURE = 4.0  # times the risk, which is two standard errors
 

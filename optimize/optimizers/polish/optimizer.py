@@ -16,7 +16,7 @@ from bottune.optimize.optimizers.base import (
     positive,
 )
 from bottune.optimize.optimizers.polish.belief import Belief
-from bottune.optimize.optimizers.polish.priors import BENDS
+from bottune.optimize.optimizers.polish.priors import LOG_BENDS
 from bottune.optimize.optimizers.polish.probes import Probes, Steps
 from bottune.optimize.optimizers.polish.race import LENGTHS, Promise, Race, suspicion
 from bottune.optimize.optimizers.polish.recipe import (
@@ -39,18 +39,16 @@ PATIENCE = 24  # probes that tie in a row before steps may double
 
 # All fitted.
 GENERATIONS = 60  # at the usual budget
-COLD_GAIN = 0.024  # what a start must promise to be taken for a guess, in pars
-RAMP = -0.2  # the power of the run's progress by which the probes' cost changes
-FIRST_SCOUTS, LATE_SCOUTS, COLD_SCOUTS = 1.2, 0.032, 1.0
-NEED = 0.81  # scouts are half as many where the widest probe would cost this share of the wanted
+COLD_GAIN = 0.03  # what a start must promise to be taken for a guess, in pars
+RAMP = -0.31  # the power of the run's progress by which the probes' cost changes
+FIRST_SCOUTS, LATE_SCOUTS, COLD_SCOUTS = 1.15, 0.06, 0.75
+NEED = 0.53  # scouts are half as many where the widest probe would cost this share of the wanted
 GAUGES, GAUGES_IN_DUELS, GAUGES_AMID_LUCK = 0.01, 0.02, 0.04
 RACE = 0.03
 LONG_RACE, LONG_RACE_GAMES = 6, 2400  # one in doubt is up to so many times as long, and so long
-CAUTION = 0.16  # the power mean of an axis's bends that sets its steps
-OPENING = 2.42  # how many times duller an axis may be taken for than a generation ago
+OPENING = 4.76  # how many times duller an axis may be taken for than a generation ago
 SHRINK = 0.15  # of the step, for each unit of the probes' brake
-MIX = 0.4  # the centre's share in the answer from a cold start, where early slopes mislead
-REACH = 1.37  # widths beyond the centre that the answer may lie
+REACH = 1.12  # widths beyond the centre that the answer may lie
 
 
 class Plan(NamedTuple):
@@ -86,7 +84,7 @@ class Polish(Optimizer):
         self._ruler, self._belief = Ruler(duels), Belief(box.steps, duels)
         self._probes, self._scouts = Probes(low, high, duels), Scouts(low, high, duels)
         self._slopes = Slopes(-self._start, box.upper - self._start)
-        self._bend = np.zeros(box.dim)  # a cautious one for each axis
+        self._bend = np.zeros(box.dim)  # each axis's likely one, which falls only slowly
         self._ties = 0.0  # probes that tied lately
         racing = self.generations * self.settings["race"]
         racing = min(max(round(racing), racing > 0 and self.generations > 4), self.generations - 1)
@@ -119,10 +117,9 @@ class Polish(Optimizer):
         progress = min(1, (self.asked + 0.5) / self._searching)
         cost = settings["probe_cost"] * PROBE_COST.cold**case.cold * noise
         cost *= (2 * progress + 0.1) ** RAMP
-        cautious = (belief.bends @ BENDS**CAUTION) ** (1 / CAUTION)
-        self._bend = np.maximum(cautious, self._bend / OPENING)
-        widest = settings["max_width"] * MAX_WIDTH.cold**case.cold
-        widest = np.minimum(widest * 2 ** min(self._ties / PATIENCE, 10), self.box.upper / 2)
+        self._bend = np.maximum(np.exp(belief.bends @ LOG_BENDS), self._bend / OPENING)
+        widest = settings["max_width"] * 2 ** min(self._ties / PATIENCE, 10)
+        widest = np.minimum(widest, self.box.upper / 2)
         scouts, gauges = self._share_out(rng, progress, cost / (self._bend @ widest**2))
         widest = np.minimum(widest, np.sqrt(AXIS_COST.at(case) * noise / self._bend))
         width = self._probes.widths(
@@ -194,11 +191,9 @@ class Polish(Optimizer):
         goal = pooled.place + step * OVERSHOOT.at(self._case) * (1 - 2 / (self.generation + 4))
         centre = centre + STRIDE.at(self._case) * np.clip(goal - centre, -width, width)
         self.centre = self.box.clip(start + centre)
-        best = pooled.place + step
-        best += (centre - best) * MIX * self._case.cold
         # Beyond the probes there may be a wall that no slope foretells.
         near = np.minimum(centre - REACH * width, 0), np.maximum(centre + REACH * width, 0)
-        self._answer = self.box.clip(start + np.clip(best, *near))
+        self._answer = self.box.clip(start + np.clip(pooled.place + step, *near))
 
     def _line_up(self) -> Race | None:
         """The race, if it is time for it. It begins early where a shorter one is worth less."""

@@ -16,16 +16,17 @@ BENDS = np.exp(LOG_BENDS)  # what an axis may lose per squared box
 ERRORS = 1e-5 * 3.5 ** np.arange(9)  # how far off an axis of usual bend may be, in squared boxes
 
 # All fitted.
-USUAL_LOG_BEND = 0.71
+USUAL_LOG_BEND = 1.36
 SPREADS = (0.5, 1.2, 2.0, 3.0)  # of the log bends in one problem
 NEEDLES = (0.003, 0.03, 0.1, 0.3)
 # A stake is what can be gained, in pars. Pairs are a usual value and the spread of its log.
-TUNED_STAKE, OTHER_STAKES = (0.1, 0.97), 0.13
-NEEDLE_STAKE, OTHER_NEEDLES = (0.0071, 0.77), 0.03
-GUESS_ERROR, GUESS_ODDS, GUESS_POWER = (0.049, 0.52), 10.2, -0.51
-FAR = 0.12  # the odds against a start, for each squared box that it is off
+TUNED_STAKE, OTHER_STAKES = (0.074, 1.5), 0.018
+NEEDLE_STAKE, OTHER_NEEDLES = (0.011, 0.68), 0.03
+GUESS_ERROR, GUESS_ODDS, GUESS_POWER = (0.053, 0.35), 41.1, -2.28
+FAR = 0.065  # the odds against a start, for each squared box that it is off
 HINT_COST = 0.011  # what a user's step usually loses: some 4 Elo
-HINT_LOG_ODDS = 2.0
+HINT_LOG_ODDS = 1.0
+HINT_SHARE = 0.5  # of how far a hint is from the others, since some of that is misjudgement
 
 
 def shares(weights: Floats) -> Floats:
@@ -81,10 +82,12 @@ class BendPrior:
 
     def __init__(self, steps: Floats, duels: bool) -> None:
         self._plain = _bend_family(USUAL_LOG_BEND + np.log(DUEL) * duels, 1.8)
-        self._relative = _bend_family(np.log(DUEL) * duels, 1.5)
+        self._relative = _bend_family(np.log(DUEL) * duels, 2.0)
         self._hinted = np.flatnonzero(steps > 0)
         # On a grid shifted by its hint, an axis's bend is relative to what the hint foretells.
-        shifts = np.round(np.log(HINT_COST / steps[self._hinted, None] ** 2) / GRID_STEP)
+        logs = np.log(HINT_COST / steps[self._hinted, None] ** 2)
+        usual = logs.sum() / max(len(logs), 1)
+        shifts = np.round((usual + HINT_SHARE * (logs - usual)) / GRID_STEP)
         grid, last = np.arange(len(BENDS)), len(BENDS) - 1
         self._there, self._back = (np.clip(grid + s * shifts, 0, last).astype(int) for s in (1, -1))
 

@@ -15,12 +15,12 @@ from bottune.optimize.optimizers.polish.slopes import Measured
 
 # All fitted.
 PASSED_ON = 20.0  # how many times its first share an axis may get
-BRAKE_RATE = 0.26
-BRAKE_RANGE = (-0.32, 12.0)
-BRAKE_DOUBT = 28  # gauges that make their result half believed
+BRAKE_RATE = 0.42
+BRAKE_RANGE = (-0.51, 12.0)
+BRAKE_DOUBT = 46  # gauges that make their result half believed
 BRAKE_MEMORY, LONGEST_MEMORY = 0.7, 100  # earlier gauges add this share of themselves to that
-FLATTENED, FLATTENED_IN_DUELS = 0.9, 0.76  # two weakened sides differ less than strong ones
-DISTRUST = 0.96  # of probes that cost too much
+FLATTENED = 0.73  # two weakened sides differ less than strong ones
+DISTRUST = 1.4  # of probes that cost too much
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class Probes:
         sides = probes.active[:, 0].astype(np.int8) + probes.active[:, 1]
         levers = steps.directions[: steps.probes] * sides
         squares = (sides * sides).sum(axis=0)
-        span = steps.width * (FLATTENED_IN_DUELS if self._duels else FLATTENED)
+        span = steps.width * FLATTENED
         slope = probes.leads @ levers / np.maximum(squares * span, 1e-100)
         # What an axis itself does to the leads is no noise to it, if that is far beyond chance.
         explained = (slope * span) ** 2 * squares / max(probes.leads @ probes.leads, 1e-100)

@@ -23,7 +23,7 @@ SMALL, SMALL_ODDS = 0.15, 1.5  # a graded promise, and the odds that one so smal
 WALL_LOSS, WALL = 1.3, 0.15  # a false promise loses so many times itself, up to this
 EARNED = 0.7  # the gain grows as this power of the games that search for it
 # The least gain worth leaving the start for, in standard errors of a match as long as the run.
-MARGIN = 0.2
+MARGIN = 0.12
 
 
 def suspicion(gain: float, length: float, brake: float, graded: bool) -> float:

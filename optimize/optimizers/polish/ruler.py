@@ -13,7 +13,7 @@ MEMORY = 200  # pairs
 # winsorised (Huber, 1964) at so many times the usual one, which leaves wins and losses as they are.
 PROBE_LIMIT, SCOUT_LIMIT = 4.0, 1.5
 # The most that a candidate can trail the centre by, in units of the noise. Fitted.
-FLOOR, FLOOR_IN_DUELS = 0.96, 1.4
+FLOOR, FLOOR_IN_DUELS = 0.75, 1.18
 DUEL = 1.8  # how much further a loss shows in a duel, where it is also the rival's gain
 
 

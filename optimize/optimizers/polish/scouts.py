@@ -14,9 +14,9 @@ from bottune.optimize.optimizers.polish.priors import BENDS
 from bottune.optimize.optimizers.polish.ruler import MeanSquare, Reading
 
 # All fitted.
-WIDEST = 0.49
-JUMP_COST = 0.28  # of one jump, in floors
-LOAD = 0.79  # the share of its height that a pair is expected to lose
+WIDEST = 0.54
+JUMP_COST = 0.54  # of one jump, in floors
+LOAD = 1.03  # the share of its height that a pair is expected to lose
 UNHARMED = 0.85  # a side that is expected to keep this much stands in for the centre
 
 
@@ -56,7 +56,7 @@ class Scouts:
         bend: Floats,
         floor: float,
     ) -> Jumps:
-        """`bends` is each axis's posterior, and `bend` a cautious value from it."""
+        """`bends` is each axis's posterior, and `bend` its likely value."""
         reach = np.minimum(np.sqrt(JUMP_COST * floor / bend), WIDEST)
         down, up = np.minimum(reach, centre - self._low), np.minimum(reach, self._high - centre)
         # What a jump tells grows with its fourth power, so one cut short by a bound is rare.

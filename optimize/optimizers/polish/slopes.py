@@ -13,7 +13,7 @@ from bottune.core.arrays import Floats
 from bottune.optimize.optimizers.polish.priors import BENDS
 from bottune.optimize.optimizers.polish.recipe import DISTANT, LOPSIDED, Case
 
-COSTLY = 0.41  # the discount on probes that cost too much. Fitted.
+COSTLY = 0.3  # the discount on probes that cost too much. Fitted.
 SURE = 4.0  # standard errors
 MOST_ROWS, MOST_NUMBERS = 64, 80_000  # of the history
 
