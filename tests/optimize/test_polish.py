@@ -104,15 +104,21 @@ def test_the_race_picks_the_runner_that_is_ahead(whole, half, doubt, winner):
     assert race.winner() == winner
 
 
-def test_a_long_move_for_a_small_gain_is_suspect():
-    assert suspicion(0.05, 0.3, brake=0, graded=False) > 0.8
-    assert suspicion(0.05, 0.005, brake=0, graded=False) < 0.1
-    assert suspicion(0.5, 0.2, brake=0, graded=True) < 0.1
+@pytest.mark.parametrize(
+    ("lead", "graded", "winner"), [(0.05, False, 0), (0.05, True, None), (0.2, True, 0)]
+)
+def test_on_margins_a_runner_must_clearly_lead(lead, graded, winner):
+    ruler = Ruler(duels=False)
+    ruler.graded = graded
+    race = Race(np.array([[1.0], [0.5]]), Promise(np.array([0.2, 0.15]), 0.03), ruler, games=3000)
+    race.record(lead + np.tile(np.repeat([1, -1], 4), 30), rounds=1)
+    assert race.winner() == winner
 
 
-def test_margins_and_costly_probes_make_a_small_promise_suspect():
-    assert suspicion(0.05, 0.005, brake=0, graded=True) > 0.5
-    assert suspicion(0.05, 0.005, brake=2, graded=False) > 0.5
+def test_a_small_gain_is_suspect_after_a_long_move_or_costly_probes():
+    assert suspicion(0.05, 0.005, brake=0) < 0.1
+    assert suspicion(0.05, 0.3, brake=0) > 0.8
+    assert suspicion(0.05, 0.005, brake=2) > 0.5
 
 
 @pytest.mark.parametrize(("doubt", "longer"), [(0.03, False), (0.6, True)])

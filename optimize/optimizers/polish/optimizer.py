@@ -46,6 +46,7 @@ NEED = 0.53  # scouts are half as many where the widest probe would cost this sh
 GAUGES, GAUGES_IN_DUELS, GAUGES_AMID_LUCK = 0.01, 0.02, 0.04
 RACE = 0.03
 LONG_RACE, LONG_RACE_GAMES = 6, 2400  # one in doubt is up to so many times as long, and so long
+LONG_RACE_IF_GRADED = 8
 OPENING = 4.76  # how many times duller an axis may be taken for than a generation ago
 SHRINK = 0.15  # of the step, for each unit of the probes' brake
 REACH = 1.12  # widths beyond the centre that the answer may lie
@@ -89,9 +90,6 @@ class Polish(Optimizer):
         racing = self.generations * self.settings["race"]
         racing = min(max(round(racing), racing > 0 and self.generations > 4), self.generations - 1)
         self._searching = self.generations - racing
-        longest = min(LONG_RACE * racing, self.generations * LONG_RACE_GAMES / self.budget.games)
-        longest = max(racing, int(min(longest, self.generations / 3)))
-        self._race_lengths = {racing, round(math.sqrt(racing * longest)), longest}  # in generations
         self._race: Race | None = None
         self._answer = box.start
 
@@ -195,20 +193,28 @@ class Polish(Optimizer):
         near = np.minimum(centre - REACH * width, 0), np.maximum(centre + REACH * width, 0)
         self._answer = self.box.clip(start + np.clip(pooled.place + step, *near))
 
+    def _race_lengths(self) -> set[int]:
+        """In generations."""
+        least, generations = self.generations - self._searching, self.generations
+        most = min(LONG_RACE * least, generations * LONG_RACE_GAMES / self.budget.games)
+        most = LONG_RACE_IF_GRADED * least if self._ruler.graded else most
+        most = max(least, int(min(most, generations / 3)))
+        return {least, round(math.sqrt(least * most)), most}
+
     def _line_up(self) -> Race | None:
         """The race, if it is time for it. It begins early where a shorter one is worth less."""
-        left = self.generations - self.asked
-        if not self.generation or (self.asked < self._searching and left not in self._race_lengths):
+        left, lengths = self.generations - self.asked, self._race_lengths()
+        if not self.generation or (self.asked < self._searching and left not in lengths):
             return None
         moves = LENGTHS[:, None] * (self._answer - self.box.start)
         runners = np.array([self.box.snap(self.box.start + move) for move in moves])
         moves *= runners != self._start  # a move that rounds to nothing gains nothing
         gains, ruler = np.array([self._belief.gain(move) for move in moves]), self._ruler
         length = float(moves[0] @ moves[0])
-        doubt = suspicion(gains[0] / ruler.par, length, self._probes.brake, ruler.graded)
+        doubt = suspicion(gains[0] / ruler.par, length, self._probes.brake)
         promise, games = Promise(gains, doubt), self.budget.games
         if self.asked < self._searching:
-            shares = [each / self.generations for each in self._race_lengths if each <= left]
+            shares = [each / self.generations for each in lengths if each <= left]
             best = max(sorted(shares), key=lambda s: promise.worth(ruler, games * s / 2, s))
             if best < max(shares):
                 return None

@@ -1,9 +1,10 @@
 """The safety net: the model's move, and half of it, play against the start on fresh seeds.
 
 A short race cannot see a small gain, so the model's promise counts as a prior, with a tail wide
-enough that results overrule it. Whatever was promised, a runner that clearly trails is out.
+enough that results overrule it. Whatever was promised, a runner must also clear a bar.
 """
 
+import math
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -13,32 +14,31 @@ from bottune.core.arrays import Floats, Ints
 from bottune.optimize.optimizers.polish.ruler import Ruler
 
 LENGTHS = np.array([1.0, 0.5])  # of the runners' moves
-VETO = 2.5  # standard errors
+# In standard errors. On wins and losses a runner is out if it clearly trails. A margin shows all
+# of a wall's depth, where a loss is only a loss, so it misleads the model more: from the built-in
+# games' shipped weights, nearly every promise was false. So on graded scores it must clearly lead.
+BAR, BAR_IF_GRADED = -2.5, 2.0
 
 # All fitted. Gains and losses are in pars, and the cliff in units of the noise.
 CLIFF_CHANCE, CLIFF = 0.02, 0.3  # of a loss that nothing foretold, and its depth
 FALSE_ODDS = 0.03  # of a promise that nothing speaks against
-DULL, DULL_IF_GRADED = 0.3, 0.55  # a gain for each squared box of move, which is as often false
-SMALL, SMALL_ODDS = 0.15, 1.5  # a graded promise, and the odds that one so small is false
+DULL = 0.3  # a gain for each squared box of move, which is as often false as true
 WALL_LOSS, WALL = 1.3, 0.15  # a false promise loses so many times itself, up to this
+KEPT = 0.5  # the share of a graded promise that the race should be long enough to see
 EARNED = 0.7  # the gain grows as this power of the games that search for it
 # The least gain worth leaving the start for, in standard errors of a match as long as the run.
 MARGIN = 0.12
 
 
-def suspicion(gain: float, length: float, brake: float, graded: bool) -> float:
+def suspicion(gain: float, length: float, brake: float) -> float:
     """The chance that a promised gain, in pars, is false. `length` is the move's, squared.
 
     Real peaks are flat on one side and have a wall on the other. Probes take that for a slope
     towards the flat side, and the model then promises a little for a long move, which in truth
-    loses. A margin shows all of a wall's depth, where a loss is only a loss, so graded scores
-    mislead more. So do probes that cost more than the model explains, which `brake` measures.
-    Their odds were fitted to the built-in games' shipped weights, on seeds below 2000.
+    loses. Probes that cost more than the model explains, which `brake` measures, mislead too.
     """
-    gain = max(gain, 1e-9)
-    dull = min((DULL_IF_GRADED if graded else DULL) * length / gain, 1.5) ** 6
-    small = graded * SMALL_ODDS / (1 + min(gain / SMALL, 100) ** 4)
-    odds = FALSE_ODDS + dull + small + 0.8 * max(brake - 0.2, 0) ** 2
+    dull = min(DULL * length / max(gain, 1e-9), 1.5) ** 6
+    odds = FALSE_ODDS + dull + 0.8 * max(brake - 0.2, 0) ** 2
     return odds / (1 + odds)
 
 
@@ -57,12 +57,13 @@ class Promise(NamedTuple):
         Schlaifer, 1961): a true gain that passes it, less a loss that slips through.
         """
         gain, loss = max(float(self.gains[0]), 1e-9), max(self.loss(ruler.par), 1e-9)
-        apart = (gain + loss) * pairs**0.5 / ruler.noise  # in standard errors
-        bar = np.log((1 - self.doubt) * gain / (self.doubt * loss)) / apart
-        passes, slips = (NormalDist().cdf(bar + side * apart / 2) for side in (1, -1))
-        return float(
-            (1 - self.doubt) * gain * (1 - share) ** EARNED * passes - self.doubt * loss * slips
-        )
+        won, lost = (1 - self.doubt) * gain, self.doubt * loss
+        error = ruler.noise / pairs**0.5
+        needed = (gain - loss) / 2 - math.log(won / lost) * error**2 / (gain + loss)
+        if ruler.graded:
+            needed = max(needed, BAR_IF_GRADED * error + (1 - KEPT) * gain)
+        passes, slips = (NormalDist(needed, error).cdf(truth) for truth in (gain, -loss))
+        return float(won * (1 - share) ** EARNED * passes - lost * slips)
 
 
 class Race:
@@ -70,7 +71,7 @@ class Race:
         self.runners, self._promised, self._games = runners, promise.gains, games
         self._chances = np.array([1 - promise.doubt, promise.doubt, CLIFF_CHANCE])
         noise, self._wall = ruler.noise, promise.loss(ruler.par)
-        self._cliff = CLIFF * noise
+        self._cliff, self._bar = CLIFF * noise, BAR_IF_GRADED if ruler.graded else BAR
         self._sums, self._counts = np.zeros((2, len(runners)))
         self._squares, self._pairs = 4 * noise**2, 4  # the noise so far counts as a few pairs
 
@@ -93,7 +94,7 @@ class Race:
         """The runner of highest expected gain, unless the start is to be kept."""
         variance = self._squares / self._pairs
         errors = np.sqrt(variance / np.maximum(self._counts, 1e-9))
-        gains = np.where(self._means < -VETO * errors, -np.inf, self._expected_gains(errors))
+        gains = np.where(self._means < self._bar * errors, -np.inf, self._expected_gains(errors))
         worthwhile = gains > MARGIN * np.sqrt(variance / self._games)
         # Two runners that both rout the start differ by luck alone.
         if worthwhile[0] and self._means[1] - self._means[0] < np.hypot(*errors):
