@@ -14,17 +14,20 @@ from benchmarks.optimizer_peers import openbench_spsa
 from benchmarks.optimizers import FIRST_INSTANCE, ours
 
 Problem = warm_games.Problem | warm_games.Walls
-TUNERS = ("polish", "polish+hints", "polish+parallel", "openbench+hints", "spsa")
+STEP_FACTORS = {"right": 1.0, "triple": 3.0, "third": 1 / 3}  # of every parameter's right step
+TUNERS = (
+    *("polish", "polish+hints", "polish+parallel", "openbench+hints", "spsa"),
+    *(f"polish+{name}" for name in STEP_FACTORS),
+)
 
 
 def tuned(tuner: str, problem: Problem, games: int, seed: int, duels: bool) -> Floats:
     name, _, extra = tuner.partition("+")
     if name != "openbench":
-        steps, parallel = (
-            problem.hints if extra == "hints" else None,
-            128 if extra == "parallel" else 1,
-        )
-        return ours(problem, games, seed, name, duels, steps, parallel)
+        steps = problem.hints if extra == "hints" else None
+        if extra in STEP_FACTORS:
+            steps = np.minimum(STEP_FACTORS[extra] * problem.right_steps, 0.25)
+        return ours(problem, games, seed, name, duels, steps, 128 if extra == "parallel" else 1)
 
     def leads(plus: Floats, minus: Floats, rng: np.random.Generator) -> Floats:
         seeds = rng.integers(0, 2**31, (len(plus), 1))

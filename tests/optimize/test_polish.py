@@ -72,11 +72,12 @@ def test_scores_without_luck_are_solved():
     assert result.params["x"] == pytest.approx(best, abs=0.01)
 
 
-def test_steps_widen_across_a_plateau():
+@pytest.mark.parametrize("start", [0.0, 0.1, 0.3])
+def test_steps_widen_across_a_plateau(start):
     def play(params, seeds):
         return np.full(len(seeds), max(0.0, params["x"] - 0.75))
 
-    assert tune(play, Space(x=Real(0.3, 0, 1)), games=2000, verdict_games=0).params["x"] > 0.8
+    assert tune(play, Space(x=Real(start, 0, 1)), games=2000, verdict_games=0).params["x"] > 0.8
 
 
 def test_the_race_overrules_a_model_that_was_lied_to():

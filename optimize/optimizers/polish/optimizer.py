@@ -43,7 +43,7 @@ COLD_GAIN = 0.03  # what a start must promise to be taken for a guess, in pars
 RAMP = -0.31  # the power of the run's progress by which the probes' cost changes
 FIRST_SCOUTS, LATE_SCOUTS, COLD_SCOUTS = 1.15, 0.06, 0.75
 NEED = 0.53  # scouts are half as many where the widest probe would cost this share of the wanted
-GAUGES, GAUGES_IN_DUELS, GAUGES_AMID_LUCK = 0.01, 0.02, 0.04
+GAUGES, GAUGES_IN_DUELS, GAUGES_AMID_LUCK, GAUGES_AMID_TIES = 0.01, 0.02, 0.04, 0.25
 RACE = 0.03
 LONG_RACE, LONG_RACE_GAMES = 6, 2400  # one in doubt is up to so many times as long, and so long
 LONG_RACE_IF_GRADED = 8
@@ -116,13 +116,15 @@ class Polish(Optimizer):
         cost = settings["probe_cost"] * PROBE_COST.cold**case.cold * noise
         cost *= (2 * progress + 0.1) ** RAMP
         self._bend = np.maximum(np.exp(belief.bends @ LOG_BENDS), self._bend / OPENING)
-        widest = settings["max_width"] * 2 ** min(self._ties / PATIENCE, 10)
-        widest = np.minimum(widest, self.box.upper / 2)
+        doublings = min(self._ties / PATIENCE, 10)
+        widest = np.minimum(settings["max_width"] * 2**doublings, self.box.upper / 2)
         scouts, gauges = self._share_out(rng, progress, cost / (self._bend @ widest**2))
         widest = np.minimum(widest, np.sqrt(AXIS_COST.at(case) * noise / self._bend))
         width = self._probes.widths(
             cost, belief.stakes(centre) ** CLAIM.at(case), self._bend, widest
         )
+        # Where nothing changes the games, the model has nothing to say, and steps cross the plateau.
+        width = np.minimum(width * 2 ** max(doublings - 3, 0), self.box.upper)
         probes = self.population // 2 - scouts - gauges
         steps = self._probes.send(rng, probes, gauges, centre, width, cost)
         self.spread = steps.width
@@ -141,6 +143,8 @@ class Polish(Optimizer):
         scouts = max(0, min(int(pairs * share + rng.random()), pairs - 2))
         share = GAUGES_AMID_LUCK if self._probes.needs_gauges else GAUGES
         share = GAUGES_IN_DUELS if self.budget.duels else share
+        # Probes also tie if both sides are routed, which only a gauge tells from a plateau.
+        share = GAUGES_AMID_TIES if self._ties > PATIENCE else share
         return scouts, min(int(pairs * share + rng.random()), pairs - 1 - scouts)
 
     def _learn(self, fitness: Floats, memo: Plan | Race, active: Mask) -> None:
@@ -161,7 +165,7 @@ class Polish(Optimizer):
         steps, jumps = plan
         stepped = len(steps.directions)
         reading = self._ruler.read(fitness, active, self.rounds, steps.probes)
-        tied = not reading.leads[: steps.probes].any() and not reading.void.any()
+        tied = not reading.leads[:stepped].any() and not reading.void.any()
         self._ties = self._ties + steps.probes if tied else self._ties / 2
         with one_thread():
             centres = self._scouts.weigh(jumps, reading[stepped:], self._belief.bends)

@@ -20,7 +20,7 @@ USUAL_LOG_BEND = 1.36
 SPREADS = (0.5, 1.2, 2.0, 3.0)  # of the log bends in one problem
 NEEDLES = (0.003, 0.03, 0.1, 0.3)
 # A stake is what can be gained, in pars. Pairs are a usual value and the spread of its log.
-TUNED_STAKE, OTHER_STAKES = (0.074, 1.5), 0.018
+TUNED_STAKE, OTHER_STAKES = (0.058, 1.35), 0.018
 NEEDLE_STAKE, OTHER_NEEDLES = (0.011, 0.68), 0.03
 GUESS_ERROR, GUESS_ODDS, GUESS_POWER = (0.053, 0.35), 41.1, -2.28
 FAR = 0.065  # the odds against a start, for each squared box that it is off

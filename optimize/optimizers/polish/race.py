@@ -22,12 +22,13 @@ BAR, BAR_IF_GRADED = -2.5, 2.0
 # All fitted. Gains and losses are in pars, and the cliff in units of the noise.
 CLIFF_CHANCE, CLIFF = 0.02, 0.3  # of a loss that nothing foretold, and its depth
 FALSE_ODDS = 0.03  # of a promise that nothing speaks against
-DULL = 0.3  # a gain for each squared box of move, which is as often false as true
+DULL = 0.4  # a gain for each squared box of move, which is as often false as true
 WALL_LOSS, WALL = 1.3, 0.15  # a false promise loses so many times itself, up to this
 KEPT = 0.5  # the share of a graded promise that the race should be long enough to see
+OVERTAKE = 1.7  # standard errors by which the half move must beat a worthwhile whole one
 EARNED = 0.7  # the gain grows as this power of the games that search for it
 # The least gain worth leaving the start for, in standard errors of a match as long as the run.
-MARGIN = 0.12
+MARGIN = 0.2
 
 
 def suspicion(gain: float, length: float, brake: float) -> float:
@@ -97,7 +98,7 @@ class Race:
         gains = np.where(self._means < self._bar * errors, -np.inf, self._expected_gains(errors))
         worthwhile = gains > MARGIN * np.sqrt(variance / self._games)
         # Two runners that both rout the start differ by luck alone.
-        if worthwhile[0] and self._means[1] - self._means[0] < np.hypot(*errors):
+        if worthwhile[0] and self._means[1] - self._means[0] < OVERTAKE * np.hypot(*errors):
             return 0
         return int(gains.argmax()) if worthwhile.any() else None
 

@@ -14,7 +14,7 @@ from bottune.optimize.optimizers.polish.priors import BENDS
 from bottune.optimize.optimizers.polish.ruler import MeanSquare, Reading
 
 # All fitted.
-WIDEST = 0.54
+WIDEST = 0.48
 JUMP_COST = 0.54  # of one jump, in floors
 LOAD = 1.03  # the share of its height that a pair is expected to lose
 UNHARMED = 0.85  # a side that is expected to keep this much stands in for the centre
