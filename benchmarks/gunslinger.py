@@ -22,8 +22,9 @@ SETTINGS = (Setting(9, 2, 2), Setting(9, 2, 5), Setting(9, 4, 2))
 TABLES = [
     Setting(*table)
     for table in (
-        *((4, 1, 1), (6, 2, 1), (6, 1, 3), (9, 2, 2), (9, 2, 5), (9, 4, 2), (10, 0, 3)),
-        *((10, 6, 1), (12, 4, 4), (12, 7, 1), (14, 2, 9), (16, 2, 2), (20, 5, 5), (20, 12, 3)),
+        *((3, 0, 2), (4, 1, 1), (5, 0, 3), (6, 1, 3), (6, 2, 1), (6, 3, 2)),
+        *((9, 0, 1), (9, 2, 2), (9, 2, 5), (9, 4, 2), (10, 0, 3), (10, 6, 1)),
+        *((12, 4, 4), (12, 7, 1), (14, 2, 9), (16, 2, 2), (20, 5, 5), (20, 12, 3)),
     )
 ]
 RELEASED = Path(__file__).parents[1] / "tests/released/weights/weighted.json"
@@ -62,10 +63,7 @@ def among_dumb(games: int) -> None:
 
 def in_the_pool(tuned: Player, games: int) -> None:
     scores = play(Setting(), tuned, "pool", games)["scores"]
-    brawls = play(Setting(), tuned, "dumb", games)["scores"][:, 0]
-    print(
-        f"\nweighted scores {interval(scores[:, 0])} in the pool, {interval(brawls)} among dumb\n"
-    )
+    print(f"\nweighted scores {interval(scores[:, 0])} in the pool\n")
     print("| Style | At the same table | weighted's lead | In weighted's seat | weighted's lead |")
     print("|---|---|---|---|---|")
     for style in dict.fromkeys(map(style_in, range(1, Setting().players))):
@@ -76,6 +74,14 @@ def in_the_pool(tuned: Player, games: int) -> None:
             f"{s.mean():.3f} | {interval(scores[:, 0] - s, '+.3f')}" for s in (beside, instead)
         )
         print(f"| {style} | {' | '.join(cells)} |")
+
+
+def first_round(tuned: Player, games: int) -> None:
+    firing = Player(tuned.agent, tuned.params | {"opening": -50})
+    print("\n| First round | In the pool | Among dumb |\n|---|---|---|")
+    for label, player in (("As tuned", tuned), ("With `opening=-50`", firing)):
+        scores = (play(Setting(), player, r, games)["scores"][:, 0] for r in ("pool", "dumb"))
+        print(f"| {label} | {' | '.join(map(interval, scores))} |")
 
 
 def at_every_table(tuned: Player, released: Path, games: int) -> None:
@@ -132,6 +138,7 @@ def main() -> None:
         tuned = Player(agent, agent.tuned(options))
     among_dumb(arguments.games)
     in_the_pool(tuned, arguments.games)
+    first_round(tuned, arguments.games)
     at_every_table(tuned, RELEASED, arguments.games // 20)
     speed(tuned, arguments.games)
     if arguments.engine:

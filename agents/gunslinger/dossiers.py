@@ -4,7 +4,7 @@ import numpy as np
 
 from bottune.core.arrays import Record
 from bottune.core.jit.intrinsics import as_int64, count, lowest
-from bottune.core.jit.kernel import kernel
+from bottune.core.jit.kernel import no_alloc
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS, has
 
 SUSPECT = np.dtype(
@@ -31,7 +31,7 @@ DOSSIERS = np.dtype(
 )
 
 
-@kernel
+@no_alloc
 def forget(view: Record, dossiers: Record) -> None:
     dossiers.provoked, dossiers.peace = False, True
     for player in range(view.players):
@@ -41,7 +41,7 @@ def forget(view: Record, dossiers: Record) -> None:
         suspect.last_target = HOLD_FIRE
 
 
-@kernel
+@no_alloc
 def observe(view: Record, dossiers: Record) -> None:
     """Note who shot whom last round."""
     dossiers.peace &= view.fired == 0
@@ -72,7 +72,7 @@ def observe(view: Record, dossiers: Record) -> None:
     dossiers.exposed = exposed
 
 
-@kernel
+@no_alloc
 def reputation(view: Record, suspect: Record, player: int) -> tuple[float, float]:
     """How many living players seem to hate this one, and how many to be its friends.
 
@@ -86,7 +86,7 @@ def reputation(view: Record, suspect: Record, player: int) -> tuple[float, float
     return enemies, min(allies, count(view.friends))
 
 
-@kernel
+@no_alloc
 def living_allies(view: Record, suspect: Record, player: int) -> float:
     """How many of its friends should be alive, me aside, since nobody fights a friend."""
     everyone = (1 << view.players) - 1

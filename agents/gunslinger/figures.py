@@ -29,6 +29,7 @@ def draw_weights(figure: "Figure", start: Player, tuned: Player) -> str | None:
             axes.barh(rows + offset, values, height=0.4, label=label, color=colour)
         axes.axvline(0, color="0.3", linewidth=0.8)
         axes.set_title(leaning or "weight")
+        axes.tick_params("x", labelrotation=90)
     panels[0].set_yticks(rows, list(FEATURES))
     panels[0].set_ylim(len(FEATURES) - 0.5, -0.5)
     figure.legend(*panels[0].get_legend_handles_labels(), loc="lower left", frameon=False)

@@ -56,6 +56,10 @@ class Gunslinger(Game):
             "friendly": options["friends"] + spread < weighted.LONG_LIST,
             "hostile": options["enemies"] + spread < weighted.LONG_LIST,
             "crowded": options["players"] + spread < weighted.CROWD,
+            "small": options["players"] - spread > weighted.HANDFUL,
+            "lonely": options["friends"] > spread,
+            "meek": options["enemies"] > spread,
+            "bitter": options["enemies"] + spread < options["players"] - spread - 1,
         }
         names = (f"{lean}_{name}" for lean in level if level[lean] for name in weighted.FEATURES)
         return [name for name in names if name in start.params]

@@ -7,9 +7,11 @@ The first eight features are those of Moody and Cruz's player, and start at its 
 import numpy as np
 
 from bottune.agents.gunslinger.dossiers import DOSSIERS, forget, living_allies, observe, reputation
+from bottune.agents.gunslinger.forecast import FORECAST, foresee
+from bottune.agents.gunslinger.friendships import FRIENDSHIPS, guess, revise
 from bottune.core.arrays import Floats, Record
 from bottune.core.jit.intrinsics import count, lowest, overlay
-from bottune.core.jit.kernel import kernel
+from bottune.core.jit.kernel import kernel, no_alloc
 from bottune.core.parameters import Real
 from bottune.core.space import Space
 from bottune.games.gunslinger.rules import HOLD_FIRE, QUIET_ROUNDS, has
@@ -46,6 +48,18 @@ FEATURES = Space(
     friends_fought=_weight(),  # the share of my living friends that it has fought
     stranger_last=_weight(),  # it is a stranger, and my enemies are dead
     enemy_few=_weight(),  # it is an enemy, over the number of others alive
+    decisive=_weight(),  # the chance that my bullet would be the one that kills it
+    decisive_enemy=_weight(),  # the same, for an enemy
+    decisive_friend=_weight(),  # for a friend
+    menace=_weight(),  # `decisive`, by the chance that it shoots me or a friend
+    dying=_weight(),  # the chance that it dies without my bullet
+    backlash=_weight(),  # the chance that it and I survive, and a friend of its is there to answer
+    friendless=_weight(),  # the chance that it has no living friend, while I have one
+    friendless_enemy=_weight(),  # the same, for an enemy
+    kin=_weight(),  # how many of the living are its friends
+    friends_kin=_weight(),  # the share of my living friends who are also its friends
+    enemies_kin=_weight(),  # the same, of my living enemies
+    parting_enemy=_weight(),  # it is an enemy, by the chance that I die in this round
     threshold=_weight(),  # the score to beat
     patience=_weight(5),  # added to it until I or a friend have been shot at,
     under_fire=_weight(),  # if I took a bullet last round,
@@ -55,27 +69,41 @@ FEATURES = Space(
     peace=_weight(),  # until anyone has fired,
     calm=_weight(),  # if nobody fired last round,
     last_call=_weight(),  # in the round that would end the game,
+    peril=_weight(),  # by the chance that I die in this round,
     feuding=_weight(),  # if my last target lives,
     few=_weight(),  # over the number of others alive,
     backed=_weight(),  # by the share of them who are my friends,
     beset=_weight(),  # and by the share who are my enemies
 )
 # What the table is like. Each adds its own multiple to every weight: see `_suit_table`.
-LEANINGS = ("brawl", "friendly", "hostile", "crowded")
+LEANINGS = ("brawl", "friendly", "hostile", "crowded", "small", "lonely", "meek", "bitter")
 SPACE = Space(
     {**FEATURES, **{f"{lean}_{name}": Real(0, -100, 100) for lean in LEANINGS for name in FEATURES}}
 )
 PARAMS = FEATURES.dtype
 FEATURE_COUNT = len(FEATURES)
 
-LONG_LIST, CROWD = 4, 11  # friends or enemies, and players
+LONG_LIST = 4  # friends or enemies
+HANDFUL, CROWD = 4, 11  # players
 FEW = 3  # others alive, at which `few` and `enemy_few` count once
 
 ROW = np.dtype([("row", "f8", FEATURE_COUNT)])  # PARAMS, by number
-NOTES = np.dtype([("weights", "u1", PARAMS.itemsize), ("dossiers", DOSSIERS)], align=True)
+NOTES = np.dtype(
+    [
+        ("weights", "u1", PARAMS.itemsize),
+        ("dossiers", DOSSIERS),
+        ("friendships", FRIENDSHIPS),
+        ("forecast", FORECAST),
+        ("fired", "i8"),  # in the round before the one in view
+        ("worst", "i8"),  # the player with the highest sum
+        ("badness", "f8"),  # that sum
+        ("peril", "f8"),  # the chance that I die in this round
+    ],
+    align=True,
+)
 
 
-@kernel
+@no_alloc
 def _suit_table(view: Record, weights: Floats, suited: Floats) -> None:
     """The weights for this table. It is a brawl as far as the others fired in the first round."""
     firing = (count(view.fired & ~(1 << view.me)) - 1) / max(view.players - 2, 1)  # one is no brawl
@@ -83,14 +111,18 @@ def _suit_table(view: Record, weights: Floats, suited: Floats) -> None:
     friendly = 1.0 * (count(view.friends) >= LONG_LIST)
     hostile = 1.0 * (count(view.enemies) >= LONG_LIST)
     crowded = (1 - friendly) * (view.players >= CROWD)
+    small = 1.0 * (view.players <= HANDFUL)
+    lonely, meek = 1.0 * (view.friends == 0), 1.0 * (view.enemies == 0)
+    bitter = 1.0 * (count(view.enemies) == view.players - 1)
     for feature in range(FEATURE_COUNT):
         suited[feature] = weights[feature]
-    for lean, extent in enumerate((brawl, friendly, hostile, crowded)):
-        for feature in range(FEATURE_COUNT):
+    extents = brawl, friendly, hostile, crowded, small, lonely, meek, bitter
+    for lean, extent in enumerate(extents):
+        for feature in range(FEATURE_COUNT if extent else 0):
             suited[feature] += extent * weights[(lean + 1) * FEATURE_COUNT + feature]
 
 
-@kernel
+@no_alloc
 def _badness(view: Record, params: Record, dossiers: Record, player: int) -> float:
     suspect, exposed = dossiers.of[player], dossiers.exposed
     friend, enemy = has(view.friends, player), has(view.enemies, player)
@@ -129,8 +161,41 @@ def _badness(view: Record, params: Record, dossiers: Record, player: int) -> flo
     )
 
 
-@kernel
-def _threshold(view: Record, params: Record, dossiers: Record) -> float:
+@no_alloc
+def _prospects(view: Record, params: Record, notes: Record, player: int, peril: float) -> float:
+    """The features that rest on the friendships inferred, and on the forecast."""
+    outlook = notes.forecast.of[player]
+    friend, enemy = has(view.friends, player), has(view.enemies, player)
+    others = view.alive & ~(1 << view.me | 1 << player)
+    friends, enemies = view.friends & others, view.enemies & others
+    alone, kin, friends_kin, enemies_kin = 1.0, 0.0, 0.0, 0.0
+    while others:
+        other = lowest(others)
+        others &= others - 1
+        chance = notes.friendships.chance[player, other]
+        alone *= 1 - chance
+        kin += chance
+        friends_kin += chance * has(friends, other)
+        enemies_kin += chance * has(enemies, other)
+    friendless = alone * (friends != 0) * (1 - friend)
+    return (
+        params.decisive * outlook.grazed
+        + params.decisive_enemy * outlook.grazed * enemy
+        + params.decisive_friend * outlook.grazed * friend
+        + params.menace * outlook.grazed * outlook.threat
+        + params.dying * (1 - outlook.spared - outlook.grazed)
+        + params.backlash * outlook.spared * (1 - alone) * (1 - peril)
+        + params.friendless * friendless
+        + params.friendless_enemy * friendless * enemy
+        + params.kin * kin
+        + params.friends_kin * friends_kin / max(1, count(friends))
+        + params.enemies_kin * enemies_kin / max(1, count(enemies))
+        + params.parting_enemy * peril * enemy
+    )
+
+
+@no_alloc
+def _threshold(view: Record, params: Record, dossiers: Record, peril: float) -> float:
     others = count(view.alive) - 1
     mine = dossiers.of[view.me]
     return (
@@ -143,6 +208,7 @@ def _threshold(view: Record, params: Record, dossiers: Record) -> float:
         + params.peace * dossiers.peace
         + params.calm * (view.fired == 0)
         + params.last_call * (view.quiet == QUIET_ROUNDS - 1)
+        + params.peril * peril
         + params.feuding * has(view.fired, view.me) * has(view.alive, max(0, mine.last_target))
         + params.few * FEW / others
         + params.backed * count(view.friends & view.alive) / others
@@ -150,21 +216,35 @@ def _threshold(view: Record, params: Record, dossiers: Record) -> float:
     )
 
 
-@kernel
-def weighted(view: Record, weights: Floats) -> int:
-    notes = overlay(view.notes, NOTES)
-    params, dossiers = overlay(notes.weights, PARAMS), notes.dossiers
-    if view.round == 0:
-        forget(view, dossiers)
-    if view.round <= 1:
-        _suit_table(view, weights, overlay(notes.weights, ROW).row)
-    observe(view, dossiers)
-    target, worst = HOLD_FIRE, _threshold(view, params, dossiers)
+@no_alloc
+def _size_up(view: Record, params: Record, notes: Record) -> None:
+    """Take in last round, and find the worst of the living."""
+    observe(view, notes.dossiers)
+    revise(view, notes.friendships, notes.dossiers.wild)
+    foresee(view, notes.friendships, notes.forecast, notes.dossiers.wild)
+    mine = notes.forecast.of[view.me]
+    notes.peril, notes.badness = 1 - mine.spared - mine.grazed, -np.inf
     others = view.alive & ~(1 << view.me)
     while others:
         player = lowest(others)
         others &= others - 1
-        badness = _badness(view, params, dossiers, player)
-        if badness > worst:
-            target, worst = player, badness
-    return target
+        badness = _badness(view, params, notes.dossiers, player)
+        badness += _prospects(view, params, notes, player, notes.peril)
+        if badness > notes.badness:
+            notes.worst, notes.badness = player, badness
+
+
+@kernel
+def weighted(view: Record, weights: Floats) -> int:
+    notes = overlay(view.notes, NOTES)
+    params = overlay(notes.weights, PARAMS)
+    if view.round == 0:
+        forget(view, notes.dossiers)
+        guess(view, notes.friendships)
+    if view.round <= 1:
+        _suit_table(view, weights, overlay(notes.weights, ROW).row)
+    if view.round <= 1 or view.fired or notes.fired:  # a second silent round tells nothing new
+        _size_up(view, params, notes)
+    notes.fired = view.fired
+    threshold = _threshold(view, params, notes.dossiers, notes.peril)
+    return notes.worst if notes.badness > threshold else HOLD_FIRE

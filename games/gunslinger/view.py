@@ -12,7 +12,7 @@ from bottune.core.jit.intrinsics import as_int64, lowest
 from bottune.core.jit.kernel import kernel
 from bottune.games.gunslinger.rules import HOLD_FIRE, MAX_PLAYERS
 
-NOTE_BYTES = 1024
+NOTE_BYTES = 9 << 10
 CRASH = -2  # in place of a target: the player lives on, but is never asked again
 
 VIEW = np.dtype(

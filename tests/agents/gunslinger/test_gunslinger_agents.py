@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bottune.agents.gunslinger import weighted
+from bottune.agents.gunslinger import forecast, friendships, weighted
 from bottune.agents.gunslinger.pool import style_in
 from bottune.agents.gunslinger.roster import AGENTS
 from bottune.core.weights import read_weight_file
@@ -131,16 +131,49 @@ def test_every_weight_changes_play(name):
         ("friendly", (9, 4, 2)),
         ("hostile", (9, 2, 4)),
         ("crowded", (11, 2, 2)),
+        ("small", (4, 1, 1)),
+        ("lonely", (9, 0, 2)),
+        ("meek", (9, 2, 0)),
+        ("bitter", (9, 0, 8)),
     ],
 )
 def test_a_leaning_adds_to_a_weight_at_its_kind_of_table(leaning, setting):
     held = {"opening": 50}  # `brawl` is only known after the first round
     leaning, plain, unchanged = (
         scores("weighted", "enemy-first", 300, held | change, setting)
-        for change in ({f"{leaning}_stranger": 32}, {"stranger": -2.8 + 32}, {})
+        for change in ({f"{leaning}_attacker": -32}, {"attacker": -32}, {})
     )
     assert (leaning == plain).all()
     assert (leaning != unchanged).any()
+
+
+def after(*rounds):
+    """What seat 0 of six, the friend of seat 1, infers from rounds of shooter: target."""
+    sight = np.zeros(1, view.VIEW)[0]
+    known, ahead = np.zeros(1, friendships.FRIENDSHIPS)[0], np.zeros(1, forecast.FORECAST)[0]
+    sight["players"], sight["alive"], sight["friends"] = 6, 0b111111, 0b10
+    friendships.guess(sight, known)
+    for shots in rounds:
+        sight["shots"] = [shots.get(seat, rules.HOLD_FIRE) for seat in range(rules.MAX_PLAYERS)]
+        sight["fired"] = sum(1 << seat for seat in shots)
+        friendships.revise(sight, known, 0)
+    forecast.foresee(sight, known, ahead, 0)
+    return known["chance"], ahead["of"]
+
+
+def test_who_answers_a_shot_seems_the_victims_friend():
+    chance, _ = after({2: 3}, {3: 2, 4: 2})
+    assert chance[3, 4] > 0.5
+    assert max(chance[3, 2], chance[3, 5], chance[4, 2]) < 0.1
+    assert chance[0, :6].tolist() == [0, 1, 0, 0, 0, 0]
+
+
+def test_the_forecast_expects_a_victim_to_shoot_back():
+    assert (after({})[1]["spared"][:6] == 1).all()
+    _, outlook = after({1: 3})
+    assert outlook["spared"][1] < 0.1
+    assert outlook["threat"][3] > 0.9
+    assert outlook["spared"][5] == 1
 
 
 def test_the_pool_seats_its_line_up_and_needs_its_aggressor():

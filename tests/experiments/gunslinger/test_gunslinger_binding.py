@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from bottune.agents.gunslinger.game import GAME, team
 from bottune.agents.gunslinger.pool import style_in
 from bottune.agents.gunslinger.published import LAST_ROUND
+from bottune.agents.gunslinger.weighted import FEATURES
 from bottune.core.game import GameSetup, Player
 from bottune.games.gunslinger import match
 
@@ -42,7 +43,7 @@ def test_the_picture_has_a_bar_for_each_weight():
     figure, tuned = Figure(), Player(START.agent, START.params | {"enemy": 17.0})
     assert GAME.draw(figure, GAME.options.start, START, tuned)
     widths = np.reshape(
-        [bar.get_width() for axes in figure.axes for bar in axes.patches], (5, 2, -1)
+        [bar.get_width() for axes in figure.axes for bar in axes.patches], (9, 2, -1)
     )
     for drawn, player in zip(widths.swapaxes(0, 1), (START, tuned), strict=True):
         assert drawn.ravel().tolist() == pytest.approx(list(player.params.values()))
@@ -104,7 +105,7 @@ def test_the_published_players_crash_is_counted_on_either_side():
 
 
 @pytest.mark.parametrize(
-    ("options", "count"), [({}, 117), ({"friends": 4}, 78), ({"spread": 2}, 0)]
+    ("options", "count"), [({}, 7), ({"friends": 4}, 6), ({"spread": 2}, 2), ({"spread": 5}, 0)]
 )
 def test_tuning_freezes_the_leanings_that_do_nothing_at_its_tables(options, count):
     options, seeds = GAME.options.check(options), np.arange(200)
@@ -113,5 +114,5 @@ def test_tuning_freezes_the_leanings_that_do_nothing_at_its_tables(options, coun
     before, after = (
         GAME.play(options, p.side(200), POOL.side(200), seeds, seeds * 0) for p in (START, changed)
     )
-    assert len(unused) == count
+    assert len(unused) == count * len(FEATURES)
     assert (before.scores == after.scores).all()
