@@ -123,7 +123,7 @@ class Polish(Optimizer):
         width = self._probes.widths(
             cost, belief.stakes(centre) ** CLAIM.at(case), self._bend, widest
         )
-        # Where nothing changes the games, the model has nothing to say, and steps cross the plateau.
+        # On a plateau the model has nothing to say, so steps grow until they cross it.
         width = np.minimum(width * 2 ** max(doublings - 3, 0), self.box.upper)
         probes = self.population // 2 - scouts - gauges
         steps = self._probes.send(rng, probes, gauges, centre, width, cost)
