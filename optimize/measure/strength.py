@@ -56,7 +56,7 @@ def is_probed(generations: Iterable[Generation]) -> bool:
     """Whether strength came from probes of the answer, and not from the candidates' own games."""
     before = 0
     for each in generations:
-        if each.strength_games != each.games - before:
+        if each.strength_games not in (0, each.games - before):
             return True
         before = each.games
     return False

@@ -199,7 +199,7 @@ class Search:
                 self.task, asked.probe or self._probe.matches(self._origin, answer)
             )
             return estimate(probe.fitness, self._probe.groups), len(self._probe)
-        if self._pool_moves or self.settings.duels:
+        if self._pool_moves or self.settings.duels or self.optimizer.raced:
             return Estimate(None), 0
         groups = np.unique(asked.matches.seeds, return_inverse=True)[1]
         return estimate(outcomes.fitness, groups), len(asked.matches)

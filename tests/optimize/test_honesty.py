@@ -161,7 +161,9 @@ def test_compare_does_not_crown_weights_that_often_fail():
 def test_crashing_is_no_way_to_lose_by_less():
     def rule(x, luck):
         crashed = x > 0.15
-        return Results(luck, margins=np.where(crashed, -1, x + luck - 6), forfeits=crashed * 1.0)
+        return Results(
+            luck, margins=np.where(crashed, -1, 9 * x + luck - 6), forfeits=crashed * 1.0
+        )
 
     assert 0 < tune(Solo(rule), games=1000).params["x"] <= 0.15
 

@@ -117,9 +117,9 @@ def test_on_margins_a_runner_must_clearly_lead(lead, graded, winner):
 
 
 def test_a_small_gain_is_suspect_after_a_long_move_or_costly_probes():
-    assert suspicion(0.05, 0.005, brake=0) < 0.1
-    assert suspicion(0.05, 0.3, brake=0) > 0.8
-    assert suspicion(0.05, 0.005, brake=2) > 0.5
+    assert suspicion(0.05, 0.005, brake=0, dim=30) < 0.1
+    assert suspicion(0.05, 0.3, brake=0, dim=30) > 0.8
+    assert suspicion(0.05, 0.005, brake=2, dim=30) > 0.5
 
 
 @pytest.mark.parametrize(("doubt", "longer"), [(0.03, False), (0.6, True)])

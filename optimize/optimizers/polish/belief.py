@@ -20,7 +20,7 @@ from bottune.optimize.optimizers.polish.slopes import Pooled
 # Earlier tuning leaves dull axes further off than touchy ones, but inside the box. Fitted.
 DULL_POWER, WIDEST_ERROR = 0.68, 0.21
 
-SURE = 4.0  # times the risk, which is two standard errors
+SURE_LOSS = 4.0  # times the risk, which is two standard errors
 
 Singles = NDArray[np.float32]
 
@@ -44,7 +44,7 @@ class Belief:
         No axis moves faster than its probes are wide, so one whose best is known needs width too.
         """
         loss = (self.bends @ BENDS) * (self.best - centre) ** 2
-        return self.risk + np.maximum(loss - SURE * self.risk, 0.0)
+        return self.risk + np.maximum(loss - SURE_LOSS * self.risk, 0.0)
 
     def update(self, pooled: Pooled, scouted: Floats, par: float) -> None:
         """`scouted` is the log likelihood of each axis's bends. Arrays are (axis, error, bend)."""

@@ -140,6 +140,7 @@ class Polish(Optimizer):
         pairs, scouting = self.population // 2, self.settings["scouting"]
         share = FIRST_SCOUTS * math.exp(-progress / scouting) + LATE_SCOUTS * scouting
         share *= COLD_SCOUTS**self._case.cold / (1 + (NEED * room) ** 2)
+        share *= not self._ruler.is_quiet  # their model of a floor needs luck
         scouts = max(0, min(int(pairs * share + rng.random()), pairs - 2))
         share = GAUGES_AMID_LUCK if self._probes.needs_gauges else GAUGES
         share = GAUGES_IN_DUELS if self.budget.duels else share
@@ -194,7 +195,9 @@ class Polish(Optimizer):
         centre = centre + STRIDE.at(self._case) * np.clip(goal - centre, -width, width)
         self.centre = self.box.clip(start + centre)
         # Beyond the probes there may be a wall that no slope foretells.
-        near = np.minimum(centre - REACH * width, 0), np.maximum(centre + REACH * width, 0)
+        near = centre - REACH * width, centre + REACH * width
+        if not self._ruler.is_quiet:  # luck may have led the centre astray
+            near = np.minimum(near[0], 0), np.maximum(near[1], 0)
         self._answer = self.box.clip(start + np.clip(pooled.place + step, *near))
 
     def _race_lengths(self) -> set[int]:
@@ -215,7 +218,7 @@ class Polish(Optimizer):
         moves *= runners != self._start  # a move that rounds to nothing gains nothing
         gains, ruler = np.array([self._belief.gain(move) for move in moves]), self._ruler
         length = float(moves[0] @ moves[0])
-        doubt = suspicion(gains[0] / ruler.par, length, self._probes.brake)
+        doubt = suspicion(gains[0] / ruler.par, length, self._probes.brake, self.box.dim)
         promise, games = Promise(gains, doubt), self.budget.games
         if self.asked < self._searching:
             shares = [each / self.generations for each in lengths if each <= left]
@@ -226,5 +229,5 @@ class Polish(Optimizer):
 
     def _judge(self, race: Race, fitness: Floats) -> None:
         race.record(self._ruler.leads(fitness, self.rounds), self.rounds)
-        winner = race.winner()
+        self.raced, winner = True, race.winner()
         self._answer = self.box.start if winner is None else race.runners[winner]

@@ -25,6 +25,7 @@ NEEDLE_STAKE, OTHER_NEEDLES = (0.011, 0.68), 0.03
 GUESS_ERROR, GUESS_ODDS, GUESS_POWER = (0.053, 0.35), 41.1, -2.28
 FAR = 0.065  # the odds against a start, for each squared box that it is off
 HINT_COST = 0.011  # what a user's step usually loses: some 4 Elo
+WIDEST_HINT = 0.25
 HINT_LOG_ODDS = 1.0
 HINT_SHARE = 0.5  # of how far a hint is from the others, since some of that is misjudgement
 
@@ -85,7 +86,7 @@ class BendPrior:
         self._relative = _bend_family(np.log(DUEL) * duels, 2.0)
         self._hinted = np.flatnonzero(steps > 0)
         # On a grid shifted by its hint, an axis's bend is relative to what the hint foretells.
-        logs = np.log(HINT_COST / steps[self._hinted, None] ** 2)
+        logs = np.log(HINT_COST / np.minimum(steps[self._hinted, None], WIDEST_HINT) ** 2)
         usual = logs.sum() / max(len(logs), 1)
         shifts = np.round((usual + HINT_SHARE * (logs - usual)) / GRID_STEP)
         grid, last = np.arange(len(BENDS)), len(BENDS) - 1

@@ -1,7 +1,7 @@
 """The safety net: the model's move, and half of it, play against the start on fresh seeds.
 
 A short race cannot see a small gain, so the model's promise counts as a prior, with a tail wide
-enough that results overrule it. Whatever was promised, a runner must also clear a bar.
+enough that results overrule it. Whatever was promised, a runner that clearly trails is out.
 """
 
 import math
@@ -22,6 +22,8 @@ BAR, BAR_IF_GRADED = -2.5, 2.0
 # All fitted. Gains and losses are in pars, and the cliff in units of the noise.
 CLIFF_CHANCE, CLIFF = 0.02, 0.3  # of a loss that nothing foretold, and its depth
 FALSE_ODDS = 0.03  # of a promise that nothing speaks against
+FEW_AXES = 12  # among fewer, one wall can be all of the promise
+USUAL_BRAKE = 0.2
 DULL = 0.4  # a gain for each squared box of move, which is as often false as true
 WALL_LOSS, WALL = 1.3, 0.15  # a false promise loses so many times itself, up to this
 KEPT = 0.5  # the share of a graded promise that the race should be long enough to see
@@ -31,7 +33,7 @@ EARNED = 0.7  # the gain grows as this power of the games that search for it
 MARGIN = 0.2
 
 
-def suspicion(gain: float, length: float, brake: float) -> float:
+def suspicion(gain: float, length: float, brake: float, dim: int) -> float:
     """The chance that a promised gain, in pars, is false. `length` is the move's, squared.
 
     Real peaks are flat on one side and have a wall on the other. Probes take that for a slope
@@ -39,7 +41,8 @@ def suspicion(gain: float, length: float, brake: float) -> float:
     loses. Probes that cost more than the model explains, which `brake` measures, mislead too.
     """
     dull = min(DULL * length / max(gain, 1e-9), 1.5) ** 6
-    odds = FALSE_ODDS + dull + 0.8 * max(brake - 0.2, 0) ** 2
+    costly = 0.8 * max(brake - USUAL_BRAKE, 0) ** 2
+    odds = FALSE_ODDS * min(max(FEW_AXES / dim, 1), 5) ** 2 + dull + costly
     return odds / (1 + odds)
 
 

@@ -12,6 +12,8 @@ MEMORY = 200  # pairs
 # Margins have no floor: a Halite bot with one bad value trails by ten times the noise. Leads are
 # winsorised (Huber, 1964) at so many times the usual one, which leaves wins and losses as they are.
 PROBE_LIMIT, SCOUT_LIMIT = 4.0, 1.5
+WILDEST = 100.0  # times the usual lead: a score beyond that may be a mere mark of failure
+QUIET = 0.1  # of the greatest noise so far
 # The most that a candidate can trail the centre by, in units of the noise. Fitted.
 FLOOR, FLOOR_IN_DUELS = 0.75, 1.18
 DUEL = 1.8  # how much further a loss shows in a duel, where it is also the rival's gain
@@ -62,6 +64,8 @@ class Ruler:
         self._unit, self._zero = np.inf, 0.0  # set by the first pairs that do not tie
         self.graded = False  # whether scores are margins, and not wins, draws and losses
         self._all, self._decisive = MeanSquare(), MeanSquare()  # leads over one round
+        self._loudest = 0.0
+        self._cut, self._probes = 0.0, 1  # squares that the probes' limit cut off, in usual leads
 
     @property
     def noise(self) -> float:
@@ -70,6 +74,11 @@ class Ruler:
         That includes what the steps themselves do, so it is not 0 for scores without luck.
         """
         return self._all.root
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether leads have shrunk with the steps, so that they hold next to no luck."""
+        return self.noise < QUIET * self._loudest
 
     @property
     def floor(self) -> float:
@@ -95,11 +104,17 @@ class Ruler:
         if not np.isnan(fitness).any():
             self.graded |= len(np.unique(np.abs(leads).round(9))) > 2 * rounds + 1
         far = max(SCOUT_LIMIT * usual, self.floor)
-        limits = np.where(np.arange(len(leads)) < probes, PROBE_LIMIT * usual, far)
+        # Rare large scores are part of the mean, so the probes' limit grows with their weight.
+        squares = np.minimum(np.abs(leads[:probes]) / usual, WILDEST) ** 2
+        self._cut += np.maximum(squares - PROBE_LIMIT**2, 0).sum()
+        self._probes += np.count_nonzero(squares)
+        near = PROBE_LIMIT * usual * (1 + self._cut / self._probes) ** 0.5
+        limits = np.where(np.arange(len(leads)) < probes, near, far)
         leads = np.clip(leads, -limits, limits)
         if leads.any():
             self._all.add(leads * rounds**0.5)
             self._decisive.add(leads[leads != 0] * rounds**0.5)
+        self._loudest = max(self._loudest, self.noise)
         failed = np.isnan(fitness).reshape(-1, 2)
         scores = (fitness.reshape(-1, 2) - self._zero) / self._unit
         middle = 0.0 if failed.all() else np.median(scores[~failed])

@@ -40,7 +40,7 @@ class Pooled:
 
 class Slopes:
     def __init__(self, low: Floats, high: Floats) -> None:
-        """`low` and `high` say how far the start is from the last values that play otherwise."""
+        """`low` and `high` are the bounds, as offsets from the start as it is played."""
         self._low, self._high = low, high
         rows = 2 * np.clip(MOST_NUMBERS // len(low) // 2, 8, MOST_ROWS // 2)
         self._rows = np.empty((len(Measured._fields), rows, len(low)))
