@@ -66,6 +66,8 @@ def headlines(summary: Mapping[str, Any]) -> Iterator[Headline]:
 
 
 def _meaning(summary: Mapping[str, Any]) -> str:
+    if summary["kept_start"] and summary["verdict"] == "unproven":
+        return "Tuning found nothing that beats the start values, and kept them."
     sentences = [MEANINGS[summary["verdict"]]]
     if summary["verdict"] == "unproven":
         if games := summary["games_to_settle"]:

@@ -16,7 +16,7 @@ def summarise(run: Run, generations: list[Generation] | None = None) -> dict[str
         generations = list(run.rows(Generation, arrays=False))
     verdict, who = asdict(run.verdict_details) if run.verdict_details else {}, run.identity
     tuned, trend = verdict.get("tuned", {}), strength.trend(strength.measured(generations))
-    failure = next(iter(run.last_rows(FailedMatch, 1)), None)
+    failure, movement = next(iter(run.last_rows(FailedMatch, 1)), None), Movement(run)
     return {
         "run": str(run.folder),
         "task": who.task,
@@ -30,7 +30,8 @@ def summarise(run: Run, generations: list[Generation] | None = None) -> dict[str
         "seconds": sum(each.seconds for each in generations),
         "seconds_left": run.seconds_left,
         "params": run.params,
-        "at_bound": Movement(run).at_bound,
+        "at_bound": movement.at_bound,
+        "kept_start": not movement.change.any(),
         "verdict": run.verdict,
         "recommended": run.recommended,
         "gain": run.gain,

@@ -171,11 +171,15 @@ class Optimizer(ABC):
         share = games / self.budget.total
         generations = round(min(generations, MOST_GENERATIONS) * share)
         population = max(2, int(min(population, games)) // 2 * 2)
-        settings = Space(
+        known = Space(
             generations=Integer(max(1, generations), 1, MOST_CANDIDATES),
             population=Integer(population, 2, 10_000),
             **self._defaults(),
-        ).check(overrides, "optimizer setting")
+        )
+        try:
+            settings = known.check(overrides, "optimizer setting")
+        except InputError as error:  # settings without an optimizer's name choose spsa
+            raise InputError(f"{error} (the optimizer is {type(self).__name__.lower()})") from None
         population = settings["population"]
         if population > games or (self.mirrored and population % 2):
             even = "an even number " if self.mirrored else ""

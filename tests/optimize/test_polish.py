@@ -1,7 +1,19 @@
 import numpy as np
 import pytest
 
-from bottune.optimize import Array, Integer, Real, Results, Space, Task, load_run, tune
+from bottune.optimize import (
+    Array,
+    Generation,
+    InputError,
+    Integer,
+    Real,
+    Results,
+    Space,
+    Task,
+    load_run,
+    strength,
+    tune,
+)
 from bottune.optimize.optimizers.base import Budget
 from bottune.optimize.optimizers.polish import Polish
 from bottune.optimize.optimizers.polish.race import Promise, Race, suspicion
@@ -164,3 +176,49 @@ def test_a_peak_a_thousandth_of_the_range_away_is_found():
     space = Space(x=Real(3, -1000, 1000), y=Real(1, 0, 100))
     result = tune(play, space, games=2000, verdict_games=0)
     assert result.params == pytest.approx({"x": 5, "y": 2}, abs=0.3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_peak_without_luck_is_not_left_again(seed):
+    def play(params, seeds):
+        return np.full(len(seeds), -((params["x"] - 0.7) ** 2).sum())
+
+    space = Space(x=Array(np.full(3, 0.2), 0, 1))
+    result = tune(play, space, games=1000, seed=seed, verdict_games=0)
+    assert result.params["x"] == pytest.approx(0.7, abs=0.01)
+
+
+def test_rare_large_leads_are_cut_less_than_a_lone_one():
+    def largest(outliers):
+        ruler, leads = Ruler(duels=False), np.ones(200)
+        leads[1 : 1 + outliers] = 60
+        fitness = np.stack([leads, 0 * leads], axis=1).ravel()
+        read = ruler.read(fitness, np.ones((400, 1), bool), 1, 200).leads
+        return read.max() / read[0]
+
+    assert largest(1) < 25 and largest(6) > 35
+
+
+def test_a_step_wider_than_the_range_is_only_a_wide_hint():
+    def first_step(step):
+        space = Space(x=Real(0.5, 0, 1, step=step))
+        polish = Polish(Box(space, space.pack({})), Budget(2000), {})
+        polish.ask(np.random.default_rng(0))
+        return polish.spread
+
+    assert first_step(50) == first_step(0.25)
+
+
+def test_the_start_in_the_race_does_not_make_a_good_run_look_falling(tmp_path):
+    def play(params, seeds):
+        return np.sin(seeds * (1 + params["x"])) / 5 - 8 * (params["x"] - 0.7) ** 2
+
+    tune(play, Space(x=Real(0.2, 0, 1)), games=1000, verdict_games=0, run=tmp_path)
+    generations = list(load_run(tmp_path).rows(Generation))
+    assert generations[-1].strength is None and not strength.is_probed(generations)
+    assert strength.trend(strength.measured(generations))[1][1] > 0
+
+
+def test_a_setting_of_polish_alone_is_refused_with_the_optimizer_that_it_chose():
+    with pytest.raises(InputError, match=r"unknown optimizer setting.*race.*optimizer is spsa"):
+        tune(mixed, MIXED, games=40, settings={"race": 0})

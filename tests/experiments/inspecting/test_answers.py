@@ -1,6 +1,7 @@
 """What `show` and `report` say of doubtful results, of crashes, and of very many numbers."""
 
 import time
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,10 @@ from bottune.optimize.runs.records import Candidates
 
 
 def noise(params, seeds):
-    own = hash(tuple(params.values())) % 2**32
+    # Rounded, since last bits differ between machines.
+    own = zlib.crc32(
+        repr([round(v, 4) if isinstance(v, float) else v for v in params.values()]).encode()
+    )
     return np.random.default_rng([*seeds, own]).normal(size=len(seeds))
 
 
@@ -38,6 +42,13 @@ def test_unproven_says_how_many_games_would_settle_it(bottune, toy):
     shown = bottune("show", "--json").json
     assert shown["verdict"] == "unproven" and shown["games_to_settle"] > shown["verdict_games"]
     assert all(f"About {shown['games_to_settle']:,} more" in text for text in both(bottune))
+
+
+def test_it_says_when_the_start_was_kept(bottune, toy):
+    toy(function=lambda params, seeds: seeds % 2, optimizer="polish")
+    shown = bottune("show", "--json").json
+    assert (shown["kept_start"], shown["recommended"]) == (True, "start")
+    assert all("and kept them" in text and "could be luck" not in text for text in both(bottune))
 
 
 def test_a_later_verdict_names_its_own_confidence(bottune, toy):
