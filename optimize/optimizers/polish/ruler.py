@@ -107,7 +107,7 @@ class Ruler:
         # Rare large scores are part of the mean, so the probes' limit grows with their weight.
         squares = np.minimum(np.abs(leads[:probes]) / usual, WILDEST) ** 2
         self._cut += np.maximum(squares - PROBE_LIMIT**2, 0).sum()
-        self._probes += np.count_nonzero(squares)
+        self._probes += int(np.count_nonzero(squares))
         near = PROBE_LIMIT * usual * (1 + self._cut / self._probes) ** 0.5
         limits = np.where(np.arange(len(leads)) < probes, near, far)
         leads = np.clip(leads, -limits, limits)
