@@ -64,6 +64,7 @@ class Optimizer(ABC):
     mirrored: ClassVar[bool] = False  # candidates 2i and 2i+1 are a pair, with seeds of its own
     remembers_fitness: ClassVar[bool] = False  # so its rivals must not move
     can_lag: ClassVar[bool] = True
+    strength_share: ClassVar[float] = 0.04  # of the games, if rivals move and hide the progress
     most_axes: ClassVar[int | None] = NARROW  # None if it scales as far as the box does
 
     def __init__(self, box: Box, budget: Budget, overrides: Mapping[str, Any]) -> None:

@@ -23,7 +23,6 @@ from bottune.optimize.search.schedule import draw_schedule, fixed_rivals
 from bottune.optimize.search.seeds import Purpose
 from bottune.optimize.settings import Settings
 
-PROBE_SHARE = 0.04
 MOST_PROBES = 20
 FEWEST_PROBE_SEEDS = 8
 # Games asked for beyond the generation awaited, for each game in flight. While a generation's last
@@ -59,7 +58,7 @@ class Search:
         # Fitness against moving rivals shows no progress, so probes measure it against fixed ones.
         left = settings.games - games
         lap = task.seats * len(self.rivals)
-        laps = int(PROBE_SHARE * left) // lap if self._pool_moves or settings.duels else 0
+        laps = int(kind.strength_share * left) // lap if self._pool_moves or settings.duels else 0
         self._probes = min(MOST_PROBES, laps * len(self.rivals) // FEWEST_PROBE_SEEDS, laps)
         probe_games = laps // max(1, self._probes) * lap
         self._probe = draw_schedule(task, self.rivals, probe_games, Purpose.PROBE, settings.seed)

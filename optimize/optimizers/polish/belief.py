@@ -20,6 +20,7 @@ from bottune.optimize.optimizers.polish.slopes import Pooled
 # Earlier tuning leaves dull axes further off than touchy ones, but inside the box. Fitted.
 DULL_POWER, WIDEST_ERROR = 0.68, 0.21
 
+BOLDER_IN_DUELS = 2.2  # times the gain that a start is expected to hold. Fitted.
 SURE_LOSS = 4.0  # times the risk, which is two standard errors
 
 Singles = NDArray[np.float32]
@@ -28,7 +29,7 @@ Singles = NDArray[np.float32]
 class Belief:
     def __init__(self, steps: Floats, duels: bool) -> None:
         dim = len(steps)
-        self._bend_prior = BendPrior(steps, duels)
+        self._bend_prior, self._boldness = BendPrior(steps, duels), BOLDER_IN_DUELS**duels
         self._error_prior = error_family(dim, 1.0).blend(np.ones((dim, len(ERRORS))))[0]
         self.bends = self._bend_prior.given(np.ones((dim, len(BENDS))))  # each axis's posterior
         self.best = np.zeros(dim)  # the move of highest expected gain: E[b·e] / E[b]
@@ -68,7 +69,8 @@ class Belief:
 
         bend_prior = self._bend_prior.given(by_bend(joint))
         by_error = (joint @ _single(bend_prior)[..., None])[..., 0].astype(np.float64)
-        self._error_prior = error_family(len(scouted), usual / par).blend(by_error)[0]
+        family = error_family(len(scouted), usual / par / self._boldness)
+        self._error_prior = family.blend(by_error)[0]
 
         kept = np.multiply(signal, inverse, out=inverse)  # the share of a slope that is believed
         mass = by_bend(joint)

@@ -61,13 +61,19 @@ class Polish(Optimizer):
     version = 2
     mirrored = True
     most_axes = None
+    strength_share = 0.02
 
     def _shape(self) -> tuple[float, float]:
         games = self.budget.games  # a new leg learns afresh, so earlier games do not count
         generations = min(GENERATIONS * (games / USUAL_GAMES) ** 0.25, games / 12, MOST_GENERATIONS)
-        generations = max(1, round(generations))
-        population = games / generations / math.ceil(games / generations / MOST_CANDIDATES)
-        return fit_wide(generations * self.budget.total / games, population, self.box.dim)
+
+        def population(count: int) -> int:
+            return max(2, int(games / count / math.ceil(games / count / MOST_CANDIDATES)) // 2 * 2)
+
+        # Of the nearby counts, the one that leaves the fewest games unplayed.
+        nearby = range(max(1, round(0.93 * generations)), round(1.07 * generations + 0.5) + 1)
+        count = min(nearby, key=lambda each: games % (each * population(each)))
+        return fit_wide(count * self.budget.total / games, population(count), self.box.dim)
 
     def _defaults(self) -> dict[str, Parameter]:
         case = self._case = Case(self.budget.games, self.box.dim, self.budget.duels)

@@ -33,15 +33,18 @@ class Rule(NamedTuple):
 
 
 # The defaults of three settings.
-PROBE_COST = Rule(0.23, size=-0.12, dims=0.43, duels=1.97, cold=1.47)
-MAX_WIDTH = Rule(0.2, size=0.06, dims=-0.05, duels=1.18)
-SCOUTING = Rule(0.094, size=-0.17, dims=-0.14)
+PROBE_COST = Rule(0.23, size=-0.12, dims=0.43, duels=1.54, cold=1.47)
+MAX_WIDTH = Rule(0.2, size=0.06, dims=-0.05)
+SCOUTING = Rule(0.094, size=-0.17, dims=-0.14, duels=1.14)
 
-AXIS_COST = Rule(0.018, size=-0.13, dims=0.16, cold=1.73)  # the most that one adds to a probe
-CLAIM = Rule(1.15, size=-0.08, cold=1.3)  # the power of an axis's stake that sets its share
-OVERSHOOT = Rule(2.01, size=0.18, cold=0.77)  # of the centre, in steps to the best place
-STRIDE = Rule(0.37, cold=1.42)  # of the centre in one generation, in widths
+# The most that one axis may add to a probe.
+AXIS_COST = Rule(0.018, size=-0.13, dims=0.16, duels=1.25, cold=1.73)
+# The power of an axis's stake that sets its share.
+CLAIM = Rule(1.15, size=-0.08, duels=1.27, cold=1.3)
+# Of the centre, in steps to the best place.
+OVERSHOOT = Rule(2.01, size=0.18, duels=0.87, cold=0.77)
+STRIDE = Rule(0.37, duels=1.42, cold=1.42)  # of the centre in one generation, in widths
 # Real peaks are no parabolas. These scale the squared bias of a slope that was measured widely,
 # or far from the present centre.
 LOPSIDED = Rule(2.2, cold=0.16)
-DISTANT = Rule(0.15, cold=1.77)
+DISTANT = Rule(0.15, duels=1.5, cold=1.77)
