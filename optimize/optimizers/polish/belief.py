@@ -21,6 +21,7 @@ from bottune.optimize.optimizers.polish.slopes import Pooled
 DULL_POWER, WIDEST_ERROR = 0.68, 0.21
 
 BOLDER_IN_DUELS = 2.2  # times the gain that a start is expected to hold. Fitted.
+HELD = 1.0  # how far a held log bend may still fall
 SURE_LOSS = 4.0  # times the risk, which is two standard errors
 
 Singles = NDArray[np.float32]
@@ -32,6 +33,7 @@ class Belief:
         self._bend_prior, self._boldness = BendPrior(steps, duels), BOLDER_IN_DUELS**duels
         self._error_prior = error_family(dim, 1.0).blend(np.ones((dim, len(ERRORS))))[0]
         self.bends = self._bend_prior.given(np.ones((dim, len(BENDS))))  # each axis's posterior
+        self._ruled_out = np.zeros((dim, len(BENDS)), bool)
         self.best = np.zeros(dim)  # the move of highest expected gain: E[b·e] / E[b]
         self.risk = np.ones(dim)  # what each axis is expected to lose even after that move
 
@@ -47,6 +49,15 @@ class Belief:
         loss = (self.bends @ BENDS) * (self.best - centre) ** 2
         return self.risk + np.maximum(loss - SURE_LOSS * self.risk, 0.0)
 
+    def hold_bends(self) -> None:
+        """Rule out, once, any bend far below today's.
+
+        An exactly level slope is best explained by an axis that does nothing. So at a peak
+        without luck the bends would dwindle, and with them all reason to stay there.
+        """
+        if not self._ruled_out.any():
+            self._ruled_out = (self.bends @ LOG_BENDS)[:, None] - HELD > LOG_BENDS
+
     def update(self, pooled: Pooled, scouted: Floats, par: float) -> None:
         """`scouted` is the log likelihood of each axis's bends. Arrays are (axis, error, bend)."""
         usual = np.exp(np.mean(self.bends @ LOG_BENDS))
@@ -57,7 +68,7 @@ class Belief:
         signal[:, -1] += _single(pooled.steepness[:, None] ** 2)
         slope, precision = pooled.at_start, pooled.precision[:, None]
         inverse = 1 / (signal + _single(1 / precision[..., None]))
-        logs = scouted + pooled.log_likelihood
+        logs = scouted + pooled.log_likelihood - 1e3 * self._ruled_out
         joint = _single(-0.5 * slope**2)[:, None] * inverse
         joint += _single(np.maximum(logs - logs.max(axis=1, keepdims=True), -1e6))[:, None]
         joint -= joint.max(axis=(1, 2), keepdims=True)

@@ -47,6 +47,7 @@ GAUGES, GAUGES_IN_DUELS, GAUGES_AMID_LUCK, GAUGES_AMID_TIES = 0.01, 0.02, 0.04, 
 RACE = 0.03
 LONG_RACE, LONG_RACE_GAMES = 6, 2400  # one in doubt is up to so many times as long, and so long
 LONG_RACE_IF_GRADED = 8
+QUIET_COST = 4.0
 OPENING = 4.76  # how many times duller an axis may be taken for than a generation ago
 SHRINK = 0.15  # of the step, for each unit of the probes' brake
 REACH = 1.12  # widths beyond the centre that the answer may lie
@@ -118,6 +119,8 @@ class Polish(Optimizer):
         """Probes start narrow, and widen as the scouts report."""
         settings, belief, case = self.settings, self._belief, self._case
         centre, noise = self.centre - self.box.start, self._ruler.noise
+        # Without luck the noise shrinks with the steps, and steps that follow it down would crawl.
+        noise *= QUIET_COST**self._ruler.is_quiet
         progress = min(1, (self.asked + 0.5) / self._searching)
         cost = settings["probe_cost"] * PROBE_COST.cold**case.cold * noise
         cost *= (2 * progress + 0.1) ** RAMP
@@ -182,6 +185,8 @@ class Polish(Optimizer):
             self._slopes.add(self._probes.measure(steps, reading, least, trust))
             centre = self.centre - self.box.start
             pooled = self._slopes.pool(centre, self._bend, jumps.floor, steps.cost, self._case)
+            if self._ruler.is_fading:
+                self._belief.hold_bends()
             self._belief.update(
                 pooled, self._scouts.log_likelihood(pooled.steepest), self._ruler.par
             )

@@ -13,7 +13,7 @@ MEMORY = 200  # pairs
 # winsorised (Huber, 1964) at so many times the usual one, which leaves wins and losses as they are.
 PROBE_LIMIT, SCOUT_LIMIT = 4.0, 1.5
 WILDEST = 100.0  # times the usual lead: a score beyond that may be a mere mark of failure
-QUIET = 0.1  # of the greatest noise so far
+FADING, QUIET = 0.3, 0.1  # of the greatest noise so far
 # The most that a candidate can trail the centre by, in units of the noise. Fitted.
 FLOOR, FLOOR_IN_DUELS = 0.75, 1.54
 DUEL = 1.8  # how much further a loss shows in a duel, where it is also the rival's gain
@@ -76,8 +76,13 @@ class Ruler:
         return self._all.root
 
     @property
+    def is_fading(self) -> bool:
+        """Whether leads have shrunk, as they do near a peak if much of them was no luck."""
+        return self.noise < FADING * self._loudest
+
+    @property
     def is_quiet(self) -> bool:
-        """Whether leads have shrunk with the steps, so that they hold next to no luck."""
+        """Whether they have shrunk so far that they hold next to no luck."""
         return self.noise < QUIET * self._loudest
 
     @property
