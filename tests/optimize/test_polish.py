@@ -222,3 +222,12 @@ def test_the_start_in_the_race_does_not_make_a_good_run_look_falling(tmp_path):
 def test_a_setting_of_polish_alone_is_refused_with_the_optimizer_that_it_chose():
     with pytest.raises(InputError, match=r"unknown optimizer setting.*race.*optimizer is spsa"):
         tune(mixed, MIXED, games=40, settings={"race": 0})
+
+
+@pytest.mark.parametrize("seed", range(6, 9))
+def test_a_hundred_games_carry_a_guess_to_its_peak(seed):
+    def play(params, seeds):
+        return np.full(len(seeds), -((params["x"] - 0.7) ** 2))
+
+    result = tune(play, Space(x=Real(0.2, 0, 1)), games=100, seed=seed, verdict_games=0)
+    assert result.params["x"] == pytest.approx(0.7, abs=0.05)

@@ -128,10 +128,9 @@ class Polish(Optimizer):
         doublings = min(self._ties / PATIENCE, 10)
         widest = np.minimum(settings["max_width"] * 2**doublings, self.box.upper / 2)
         scouts, gauges = self._share_out(rng, progress, cost / (self._bend @ widest**2))
-        widest = np.minimum(widest, np.sqrt(AXIS_COST.at(case) * noise / self._bend))
-        width = self._probes.widths(
-            cost, belief.stakes(centre) ** CLAIM.at(case), self._bend, widest
-        )
+        widest = np.minimum(widest, np.sqrt(AXIS_COST.at(case) * case.haste * noise / self._bend))
+        claims = belief.stakes(centre) ** (CLAIM.at(case) / case.haste)
+        width = self._probes.widths(cost, claims, self._bend, widest)
         # On a plateau the model has nothing to say, so steps grow until they cross it.
         width = np.minimum(width * 2 ** max(doublings - 3, 0), self.box.upper)
         probes = self.population // 2 - scouts - gauges
@@ -203,7 +202,8 @@ class Polish(Optimizer):
         # The centre overshoots, so that the mean of its places gets there. This is what speeds up
         # the flat directions of parameters that interact.
         goal = pooled.place + step * OVERSHOOT.at(self._case) * (1 - 2 / (self.generation + 4))
-        centre = centre + STRIDE.at(self._case) * np.clip(goal - centre, -width, width)
+        stride = STRIDE.at(self._case) * self._case.haste**0.4
+        centre = centre + stride * np.clip(goal - centre, -width, width)
         self.centre = self.box.clip(start + centre)
         # Beyond the probes there may be a wall that no slope foretells.
         near = centre - REACH * width, centre + REACH * width

@@ -16,6 +16,14 @@ class Case(NamedTuple):
     duels: bool
     cold: float = 0.0  # the chance that the start is a mere guess, and was never tuned
 
+    @property
+    def haste(self) -> float:
+        """Above 1 for a guess with fewer games than the rules were fitted on.
+
+        Its few generations must carry every axis far, so steps are wider and shared more evenly.
+        """
+        return float(max(1.0, FITTED_SIZES[0] * USUAL_GAMES / self.games) ** self.cold)
+
 
 class Rule(NamedTuple):
     """A number's value for a tuned bot of usual size against fixed rivals, and how it changes."""

@@ -13,7 +13,7 @@ MEMORY = 200  # pairs
 # winsorised (Huber, 1964) at so many times the usual one, which leaves wins and losses as they are.
 PROBE_LIMIT, SCOUT_LIMIT = 4.0, 1.5
 WILDEST = 100.0  # times the usual lead: a score beyond that may be a mere mark of failure
-FADING, QUIET = 0.3, 0.1  # of the greatest noise so far
+FADING, QUIET = 0.5, 0.1  # of the greatest noise so far
 # The most that a candidate can trail the centre by, in units of the noise. Fitted.
 FLOOR, FLOOR_IN_DUELS = 0.75, 1.54
 DUEL = 1.8  # how much further a loss shows in a duel, where it is also the rival's gain
