@@ -76,7 +76,7 @@ class Optimizer(ABC):
         self.box, self.budget = box, budget
         self.generation = 0  # how many were told
         self._waiting: deque[Any] = deque()  # the memos of those asked for since
-        self.raced = False  # whether the last one told tested the answer against the start
+        self.racing = False  # whether the last one asked for tests the answer against the start
         self.centre = box.start.copy()
         self.settings = self._resolve(overrides)
         self.overridden = {name.strip().lower() for name in overrides}

@@ -19,7 +19,7 @@ from bottune.optimize.search import failures, seeds
 from bottune.optimize.search.box import Box
 from bottune.optimize.search.outcomes import Outcomes, Steps, play
 from bottune.optimize.search.rivals import RivalPool
-from bottune.optimize.search.schedule import draw_schedule, fixed_rivals
+from bottune.optimize.search.schedule import START, draw_schedule, fixed_rivals
 from bottune.optimize.search.seeds import Purpose
 from bottune.optimize.settings import Settings
 
@@ -158,7 +158,9 @@ class Search:
         rounds, of = optimizer.rounds_in(at), optimizer.generations
         probed = (at + 1) * self._probes // of > at * self._probes // of
         champions = list(self.pool.champions)
-        asked = _Asked(self, points, rng, rounds, self._seeds_used, champions, probed)
+        asked = _Asked(
+            self, points, rng, rounds, self._seeds_used, champions, probed, optimizer.racing
+        )
         if probed and self._lag:  # a probe of the answer to come would leave the workers idle
             asked.probe = self._probe.matches(self._origin, self.box.weights(optimizer.answer))
         self._asked.append(asked)
@@ -198,7 +200,7 @@ class Search:
                 self.task, asked.probe or self._probe.matches(self._origin, answer)
             )
             return estimate(probe.fitness, self._probe.groups), len(self._probe)
-        if self._pool_moves or self.settings.duels or self.optimizer.raced:
+        if self._pool_moves or self.settings.duels or asked.raced:
             return Estimate(None), 0
         groups = np.unique(asked.matches.seeds, return_inverse=True)[1]
         return estimate(outcomes.fitness, groups), len(asked.matches)
@@ -215,6 +217,7 @@ class _Asked:
     first_seed: int
     champions: list[Floats]
     probed: bool
+    raced: bool
     probe: Matches | None = None
 
     @cached_property
@@ -229,12 +232,18 @@ class _Asked:
         slots = (search.optimizer.groups[:, None] * self.rounds + np.arange(self.rounds)).ravel()
         first = self.first_seed
         turns, seats = np.divmod(first + slots, search.task.seats)
-        if search.task._every_seat and not search.settings.duels:  # a duel has both seats already
+        # A race faces the verdict's rivals: values may beat the start, yet suit the opponents less.
+        duels = search.settings.duels and not (self.raced and search.task.opponents)
+        if search.task._every_seat and not duels:  # a duel has both seats already
             first, slots = int(turns[0]), turns - turns[0]
         fresh = seeds.seeds(Purpose.TUNING, search.settings.seed, first, slots[-1] + 1)
         candidates: Ints = np.arange(len(weights)).repeat(self.rounds)
-        if search.settings.duels:
+        if duels:
             return Matches(weights, fresh[slots], seats, candidates, candidates ^ 1)
+        if search.settings.duels:  # row 1 of a race holds the start
+            rivals = np.array(search.rivals)[turns % len(search.rivals)]
+            rivals[rivals == START] = 1
+            return Matches(weights, fresh[slots], seats, candidates, rivals)
         rivals = search.pool.rivals(turns, len(self.champions))
         rivals[rivals >= 0] += len(weights)
         rows = np.concatenate([weights, self.champions])

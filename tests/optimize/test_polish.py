@@ -231,3 +231,19 @@ def test_a_hundred_games_carry_a_guess_to_its_peak(seed):
 
     result = tune(play, Space(x=Real(0.2, 0, 1)), games=100, seed=seed, verdict_games=0)
     assert result.params["x"] == pytest.approx(0.7, abs=0.05)
+
+
+@pytest.mark.parametrize(("against_opponent", "moves"), [(-4, False), (1, True)])
+def test_what_wins_duels_must_also_suit_the_opponents(against_opponent, moves):
+    class Bluffing(Task):
+        space, opponents = Space(bluff=Real(0.2, 0, 1)), ("caller",)
+        seats, duels = 2, True
+
+        def play(self, matches):
+            ours, theirs = matches.weights[[matches.candidates, np.maximum(matches.rivals, 0)], 0]
+            luck = np.sin(matches.seeds * (1 + ours)) / 5
+            lead = np.where(matches.rivals < 0, against_opponent * ours, ours - theirs)
+            return Results(lead + luck)
+
+    result = tune(Bluffing(), games=1000, duels=True, verdict_games=0)
+    assert (result.params["bluff"] > 0.2) == moves

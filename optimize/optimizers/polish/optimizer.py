@@ -108,6 +108,7 @@ class Polish(Optimizer):
         with one_thread():
             race = self._race = self._race or self._line_up()
             if race:
+                self.racing = True
                 points = np.tile(self._start, (self.population, 1))
                 points[0::2] = race.runners[race.entries(self.population // 2)]
                 return points, race
@@ -240,5 +241,5 @@ class Polish(Optimizer):
 
     def _judge(self, race: Race, fitness: Floats) -> None:
         race.record(self._ruler.leads(fitness, self.rounds), self.rounds)
-        self.raced, winner = True, race.winner()
+        winner = race.winner()
         self._answer = self.box.start if winner is None else race.runners[winner]
