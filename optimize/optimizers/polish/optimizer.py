@@ -190,6 +190,7 @@ class Polish(Optimizer):
             self._belief.update(
                 pooled, self._scouts.log_likelihood(pooled.steepest), self._ruler.par
             )
+            self._ruler.climbed = max(self._ruler.climbed, self._belief.gain(centre))
             move = self.box.clip(self.box.start + self._belief.best) - self.box.start
             promise = self._belief.gain(move) / self._ruler.par
         odds = 2 / self.box.dim + min(max(promise, 0) / COLD_GAIN, 100) ** 3

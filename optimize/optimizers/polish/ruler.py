@@ -13,7 +13,7 @@ MEMORY = 200  # pairs
 # winsorised (Huber, 1964) at so many times the usual one, which leaves wins and losses as they are.
 PROBE_LIMIT, SCOUT_LIMIT = 4.0, 1.5
 WILDEST = 100.0  # times the usual lead: a score beyond that may be a mere mark of failure
-FADING, QUIET = 0.5, 0.1  # of the greatest noise so far
+FADING, QUIET, CLIMB = 0.5, 0.1, 0.5  # of the greatest noise so far
 # The most that a candidate can trail the centre by, in units of the noise. Fitted.
 FLOOR, FLOOR_IN_DUELS = 0.75, 1.54
 DUEL = 1.8  # how much further a loss shows in a duel, where it is also the rival's gain
@@ -64,6 +64,7 @@ class Ruler:
         self._unit, self._zero = np.inf, 0.0  # set by the first pairs that do not tie
         self.graded = False  # whether scores are margins, and not wins, draws and losses
         self._all, self._decisive = MeanSquare(), MeanSquare()  # leads over one round
+        self.climbed = 0.0  # the most that the centre was thought to have gained
         self._loudest = 0.0
         self._cut, self._probes = 0.0, 1  # squares that the probes' limit cut off, in usual leads
 
@@ -78,12 +79,17 @@ class Ruler:
     @property
     def is_fading(self) -> bool:
         """Whether leads have shrunk, as they do near a peak if much of them was no luck."""
-        return self.noise < FADING * self._loudest
+        return self._fade < FADING
 
     @property
     def is_quiet(self) -> bool:
         """Whether they have shrunk so far that they hold next to no luck."""
-        return self.noise < QUIET * self._loudest
+        return self._fade < QUIET
+
+    @property
+    def _fade(self) -> float:
+        """Leads also shrink if steps are merely too narrow, so this counts only after a climb."""
+        return self.noise / self._loudest if self.climbed > CLIMB * self._loudest else 1.0
 
     @property
     def floor(self) -> float:
