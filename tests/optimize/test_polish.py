@@ -140,6 +140,13 @@ def test_only_a_doubtful_promise_is_worth_a_long_race(doubt, longer):
     assert (promise.worth(ruler, 250, 0.17) > promise.worth(ruler, 45, 0.03)) == longer
 
 
+@pytest.mark.parametrize(("gain", "longer"), [(1.4, True), (20, False)])
+def test_a_graded_promise_gets_a_short_race_only_if_it_dwarfs_the_noise(gain, longer):
+    promise, ruler = Promise(np.array([gain, 0.75 * gain]), 0.03), Ruler(duels=False)
+    ruler.graded = True
+    assert (promise.worth(ruler, 340, 0.23) > promise.worth(ruler, 42, 0.03)) == longer
+
+
 @pytest.mark.parametrize("rounds", [1, 3])
 def test_wins_draws_and_losses_are_told_from_margins(rounds):
     rng, active = np.random.default_rng(0), np.ones((200, 1), bool)

@@ -26,7 +26,9 @@ FEW_AXES = 12  # among fewer, one wall can be all of the promise
 USUAL_BRAKE = 0.2
 DULL = 0.4  # a gain for each squared box of move, which is as often false as true
 WALL_LOSS, WALL = 1.3, 0.15  # a false promise loses so many times itself, up to this
-KEPT = 0.5  # the share of a graded promise that the race should be long enough to see
+# The race should be long enough to see this share of a graded promise. Large ones overstate more,
+# so it also looks for no more than a lead of so much noise and so small a share.
+KEPT, KEPT_NOISE, KEPT_IF_LARGE = 0.5, 0.18, 0.05
 OVERTAKE = 1.7  # standard errors by which the half move must beat a worthwhile whole one
 EARNED = 0.7  # the gain grows as this power of the games that search for it
 # The least gain worth leaving the start for, in standard errors of a match as long as the run.
@@ -65,7 +67,8 @@ class Promise(NamedTuple):
         error = ruler.noise / pairs**0.5
         needed = (gain - loss) / 2 - math.log(won / lost) * error**2 / (gain + loss)
         if ruler.graded:
-            needed = max(needed, BAR_IF_GRADED * error + (1 - KEPT) * gain)
+            kept = min(KEPT * gain, KEPT_NOISE * ruler.noise + KEPT_IF_LARGE * gain)
+            needed = max(needed, BAR_IF_GRADED * error + gain - kept)
         passes, slips = (NormalDist(needed, error).cdf(truth) for truth in (gain, -loss))
         return float(won * (1 - share) ** EARNED * passes - lost * slips)
 
