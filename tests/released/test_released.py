@@ -93,6 +93,4 @@ def test_a_paused_run_resumes_bit_for_bit(name, samples, bottune):
     assert run.space.pack(run.params) == pytest.approx(run.space.pack(was["params"]), rel=1e-6)
     if same_machine:
         assert pins.run_fingerprint(folder) == RESUMED[name]
-        assert run.verdict == was["verdict"]
-    if pins.run_fingerprint(folder) == RUNS[name]["fingerprint"] and same_machine:
-        assert run.gain == was["gain"]
+        assert (run.verdict, run.gain) == (was["verdict"], was["gain"])
