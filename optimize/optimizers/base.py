@@ -76,7 +76,6 @@ class Optimizer(ABC):
         self.box, self.budget = box, budget
         self.generation = 0  # how many were told
         self._waiting: deque[Any] = deque()  # the memos of those asked for since
-        self.racing = False  # whether the last one asked for tests the answer against the start
         self.centre = box.start.copy()
         self.settings = self._resolve(overrides)
         self.overridden = {name.strip().lower() for name in overrides}
@@ -144,6 +143,11 @@ class Optimizer(ABC):
     def asked(self) -> int:
         """How many generations were asked for, which is the number of the next one."""
         return self.generation + len(self._waiting)
+
+    @property
+    def racing(self) -> bool:
+        """Whether the generation last asked for tests the answer against the start."""
+        return False
 
     def rounds_in(self, generation: int) -> int:
         """Games for each candidate in a generation. Over the leg they use up the budget."""

@@ -104,11 +104,14 @@ class Polish(Optimizer):
     def answer(self) -> Floats:
         return self._answer
 
+    @property
+    def racing(self) -> bool:
+        return self._race is not None
+
     def _propose(self, rng: np.random.Generator) -> tuple[Floats, Plan | Race]:
         with one_thread():
             race = self._race = self._race or self._line_up()
             if race:
-                self.racing = True
                 points = np.tile(self._start, (self.population, 1))
                 points[0::2] = race.runners[race.entries(self.population // 2)]
                 return points, race
